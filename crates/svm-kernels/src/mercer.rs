@@ -63,23 +63,8 @@ impl MercerReport {
     pub fn smallest_eigenvalue(&self) -> f64 {
         self.spectrum[0]
     }
-}
 
-impl MercerCheck {
-    /// Checks a kernel on the points. Missing widths are taken from all of them.
-    pub fn run(&self, kernel: &Kernel, points: &Points) -> Result<MercerReport, Error> {
-        self.run_resolved(&kernel.resolve(points, None)?, points)
-    }
-
-    pub(crate) fn run_resolved(
-        &self,
-        kernel: &Kernel,
-        points: &Points,
-    ) -> Result<MercerReport, Error> {
-        let rows = self.sample(points.len())?;
-        kernel.check_resolved()?;
-        kernel.check_points(points)?;
-        let matrix = kernel.matrix(&points.select(&rows));
+    fn new(matrix: DMatrix<f64>, rows: Vec<usize>) -> Result<MercerReport, Error> {
         let n = rows.len();
         if let Some(at) = matrix.iter().position(|value| !value.is_finite()) {
             return Err(Error::Overflow(rows[at / n], rows[at % n]));
@@ -104,6 +89,35 @@ impl MercerCheck {
         let mut spectrum: Vec<f64> = eigen.eigenvalues.iter().map(|value| value * unit).collect();
         spectrum.sort_by(f64::total_cmp);
         Ok(MercerReport { rows, spectrum, tolerance: tolerance * unit, witness })
+    }
+}
+
+impl MercerCheck {
+    /// Checks a kernel on the points. Missing widths are taken from all of them.
+    pub fn run(&self, kernel: &Kernel, points: &Points) -> Result<MercerReport, Error> {
+        self.run_resolved(&kernel.resolve(points, None)?, points)
+    }
+
+    /// Checks any `len` × `len` matrix, given its entries. Only those of the sample are asked for.
+    pub fn run_entries(
+        &self,
+        len: usize,
+        entry: impl Fn(usize, usize) -> f64,
+    ) -> Result<MercerReport, Error> {
+        let rows = self.sample(len)?;
+        let matrix = DMatrix::from_fn(rows.len(), rows.len(), |i, j| entry(rows[i], rows[j]));
+        MercerReport::new(matrix, rows)
+    }
+
+    pub(crate) fn run_resolved(
+        &self,
+        kernel: &Kernel,
+        points: &Points,
+    ) -> Result<MercerReport, Error> {
+        let rows = self.sample(points.len())?;
+        kernel.check_resolved()?;
+        kernel.check_points(points)?;
+        MercerReport::new(kernel.matrix(&points.select(&rows)), rows)
     }
 
     fn sample(&self, available: usize) -> Result<Vec<usize>, Error> {

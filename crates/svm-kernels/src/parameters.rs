@@ -71,7 +71,7 @@ impl Kernel {
         for (_, call) in &calls {
             *totals.entry(call.name()).or_insert(0) += 1;
         }
-        let mut label = |name| {
+        let mut label = |name: &'static str| {
             let number = seen.entry(name).and_modify(|count| *count += 1).or_insert(1);
             if totals[name] > 1 { format!("{name}.{number}") } else { name.to_owned() }
         };
