@@ -1,0 +1,81 @@
+//! Keeping the entries of costly kernels, under one byte budget.
+//!
+//! The unit is a *segment*: one column on a fixed list of rows, called a *shelf*. Each class has
+//! a shelf that all its pairs, folds and values of C share. A view on a small part of a class, as
+//! shrinking makes, gets a compact shelf of its own, which ends with the view.
+
+mod store;
+mod view;
+
+use std::sync::{Arc, OnceLock};
+
+use store::Store;
+pub(crate) use view::CachedView;
+
+use crate::simd::Real;
+use crate::{Cancel, Error, Level, Options};
+
+/// What computes the entries that the cache lacks.
+pub(crate) trait Source<T: Real>: Sync {
+    /// A list of rows, with whatever makes its columns quick to compute.
+    type Rows: Send + Sync;
+
+    fn prepare(&self, rows: &[usize]) -> Self::Rows;
+
+    /// Writes each column's entries on the rows to the start of its equal part of `out`.
+    fn fill(
+        &self,
+        rows: &Self::Rows,
+        columns: &[usize],
+        out: &mut [T],
+        cancel: Cancel<'_>,
+    ) -> Result<(), Error>;
+}
+
+/// The cache of one matrix.
+pub(crate) struct Cache {
+    store: Store,
+    /// The rows of each class.
+    groups: Vec<Vec<usize>>,
+    /// Each row's class, and its place in that class.
+    places: Vec<(u32, u32)>,
+    level: Level,
+}
+
+/// The rows of each class, prepared by a source when a view first needs them.
+pub(crate) struct Prepared<R>(Vec<OnceLock<Arc<R>>>);
+
+impl Cache {
+    pub fn new(len: usize, options: &Options) -> Result<Self, Error> {
+        if let Some(labels) = &options.groups {
+            Error::check_count("groups, one a row", len, labels.len())?;
+        }
+        let mut numbers = rustc_hash::FxHashMap::default();
+        let mut groups: Vec<Vec<usize>> = Vec::new();
+        let places = (0..len).map(|row| {
+            let label = options.groups.as_ref().map_or(0, |labels| labels[row]);
+            let group = *numbers.entry(label).or_insert_with(|| {
+                groups.push(Vec::new());
+                groups.len() - 1
+            });
+            groups[group].push(row);
+            (group as u32, groups[group].len() as u32 - 1)
+        });
+        let places = places.collect();
+        Ok(Self {
+            store: Store::new(options.cache_bytes, groups.len()),
+            groups,
+            places,
+            level: options.level,
+        })
+    }
+
+    pub fn prepared<R>(&self) -> Prepared<R> {
+        Prepared(self.groups.iter().map(|_| OnceLock::new()).collect())
+    }
+
+    /// Whether the budget holds enough columns of this many bytes for a second use to find any.
+    pub fn is_useful(&self, column_bytes: usize) -> bool {
+        self.store.budget / column_bytes.max(1) >= 64
+    }
+}

@@ -1,0 +1,115 @@
+use std::sync::OnceLock;
+
+use svm_kernels::{Kernel, Points};
+
+use crate::cache::{Cache, CachedView, Prepared, Source};
+use crate::direct_view::{DirectView, fill};
+use crate::simd::Real;
+use crate::tile::{Engine, Strips};
+use crate::{Accuracy, Cancel, Error, Gram, Options, Precision, Usage, View, parallel, twins};
+
+/// An entry that takes fewer multiply-adds than this is quicker computed than read from memory.
+const WORTH_CACHING: usize = 96;
+/// A view this small is solved as a single block, so nothing would be read twice.
+const FEW_ROWS: usize = 256;
+
+/// The matrix of a kernel formula on some points, computed in vector tiles.
+pub struct KernelGram<'a> {
+    kernel: Kernel,
+    engine: Engine<'a>,
+    cache: Cache,
+    single: Prepared<Strips<f32>>,
+    double: Prepared<Strips<f64>>,
+    twins: Vec<Option<u32>>,
+    diagonal: OnceLock<Vec<f64>>,
+}
+
+impl<'a> KernelGram<'a> {
+    /// Fails if the kernel lacks a parameter, does not accept the points, or overflows on them.
+    pub fn new(kernel: &Kernel, points: &'a Points<'_>, options: &Options) -> Result<Self, Error> {
+        let engine = Engine::new(kernel, points.view(), options.level)?;
+        let cache = Cache::new(points.len(), options)?;
+        let gram = Self {
+            kernel: kernel.clone(),
+            twins: twins::find(points, engine.conversion_work(points.len()) / 4),
+            single: cache.prepared(),
+            double: cache.prepared(),
+            diagonal: OnceLock::new(),
+            cache,
+            engine,
+        };
+        if !gram.accuracy(Precision::Double).largest.is_finite() {
+            Error::check_finite(gram.diagonal(), 1, |row, _| (row, row))?;
+        }
+        Ok(gram)
+    }
+
+    fn view_in<T: Real>(
+        &self,
+        prepared: &Prepared<Strips<T>>,
+        rows: &[usize],
+        usage: Usage,
+    ) -> Box<dyn View + '_> {
+        let is_costly = self.engine.cost() >= WORTH_CACHING && !self.engine.is_linear();
+        if is_costly && rows.len() > FEW_ROWS && self.cache.is_useful(rows.len() * size_of::<T>()) {
+            Box::new(CachedView::new(&self.cache, &self.engine, prepared, rows, usage))
+        } else {
+            Box::new(DirectView::<T>::new(&self.engine, rows, usage))
+        }
+    }
+}
+
+impl Gram for KernelGram<'_> {
+    fn len(&self) -> usize {
+        self.engine.rows.points.len()
+    }
+
+    fn diagonal(&self) -> &[f64] {
+        if let Some(diagonal) = self.diagonal.get() {
+            return diagonal;
+        }
+        // Computed outside the lock: a worker that waits for a part may start a task that needs it.
+        let points = &self.engine.rows.points;
+        let diagonal =
+            parallel::collect(points.len(), self.engine.conversion_work(points.len()), |row| {
+                self.kernel.eval(points.row(row), points.row(row))
+            });
+        self.diagonal.get_or_init(|| diagonal)
+    }
+
+    fn accuracy(&self, precision: Precision) -> Accuracy {
+        match precision {
+            Precision::Single => self.engine.accuracy::<f32>(&self.engine.extent),
+            Precision::Double => self.engine.accuracy::<f64>(&self.engine.extent),
+        }
+    }
+
+    fn twin(&self, row: usize) -> Option<usize> {
+        self.twins[row].map(|first| first as usize)
+    }
+
+    fn view(&self, rows: &[usize], precision: Precision, usage: Usage) -> Box<dyn View + '_> {
+        match precision {
+            Precision::Single => self.view_in(&self.single, rows, usage),
+            Precision::Double => self.view_in(&self.double, rows, usage),
+        }
+    }
+}
+
+impl<T: Real> Source<T> for Engine<'_> {
+    type Rows = Strips<T>;
+
+    fn prepare(&self, rows: &[usize]) -> Strips<T> {
+        Strips::new(self, rows.to_vec())
+    }
+
+    fn fill(
+        &self,
+        rows: &Strips<T>,
+        columns: &[usize],
+        out: &mut [T],
+        cancel: Cancel<'_>,
+    ) -> Result<(), Error> {
+        fill(self, rows, &self.rows, columns, out, cancel)
+    }
+}

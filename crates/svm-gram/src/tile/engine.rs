@@ -1,0 +1,242 @@
+//! A plan bound to the points that are its rows.
+
+use std::ops::Range;
+
+use fearless_simd::Level;
+use svm_kernels::{Kernel, Map, Metric, Point, Points};
+
+use super::accuracy::{Bounds, steepness};
+use super::layout::{Form, Layout};
+use super::metric::Operands;
+use super::plan::{Plan, Step};
+use super::{BATCH, Batch, Extent, Masked, PANEL, Sample, Strip, WIDTH, maps};
+use crate::simd::{Buffer, Real};
+use crate::{Accuracy, Error, parallel};
+
+/// Expanding a squared distance loses this factor of precision at most.
+const MOST_CANCELLATION: f64 = 300.0;
+/// A strip's slots should fit this much of the L2 cache.
+const STRIP_BYTES: usize = 128 << 10;
+
+pub(crate) struct Engine<'a> {
+    plan: Plan,
+    pub(super) layouts: Vec<Layout>,
+    pub rows: Sample<'a>,
+    pub extent: Extent,
+    pub level: Level,
+}
+
+/// Room for the tiles of one thread.
+#[derive(Default)]
+pub(crate) struct Workspace<T: Real>(Buffer<T>);
+
+impl<'a> Engine<'a> {
+    pub fn new(kernel: &Kernel, points: Points<'a>, level: Level) -> Result<Self, Error> {
+        kernel.check_resolved()?;
+        kernel.check_points(&points)?;
+        let plan = Plan::new(kernel);
+        let layouts =
+            plan.channels.iter().map(|channel| Layout::survey(channel, &points)).collect();
+        let mut engine = Self {
+            rows: Sample::new(&plan, points),
+            plan,
+            layouts,
+            extent: Extent::default(),
+            level,
+        };
+        engine.extent = engine.measure();
+        for ((layout, channel), size) in
+            engine.layouts.iter_mut().zip(&engine.plan.channels).zip(&engine.extent.sizes)
+        {
+            // A square root magnifies whatever a distance near 0 has lost.
+            let bears_it = |&map: &Map| {
+                !matches!(map, Map::ExpRoot { .. })
+                    && steepness(map) * size <= MOST_CANCELLATION
+                    && *size < 1e300
+            };
+            if layout.form == Form::Expanded && !channel.maps.iter().all(bears_it) {
+                layout.form = Form::Differences;
+            }
+        }
+        Ok(engine)
+    }
+
+    fn measure(&self) -> Extent {
+        let count = self.rows.points.len();
+        let extents =
+            parallel::collect(count.div_ceil(BATCH), self.conversion_work(count), |index| {
+                self.batch::<f64>(&self.rows, index * BATCH..count.min((index + 1) * BATCH)).extent
+            });
+        extents
+            .into_iter()
+            .fold(Extent::zero(self.layouts.len(), self.plan.scales.len()), Extent::union)
+    }
+
+    /// Prepares other points to be columns.
+    pub fn sample<'b>(&self, points: Points<'b>) -> Sample<'b> {
+        Sample::new(&self.plan, points)
+    }
+
+    pub fn empty_batch<T: Real>(&self, capacity: usize) -> Batch<T> {
+        Batch::new(&self.layouts, self.plan.scales.len(), capacity)
+    }
+
+    pub fn batch<T: Real>(
+        &self,
+        sample: &Sample<'_>,
+        indices: impl ExactSizeIterator<Item = usize>,
+    ) -> Batch<T> {
+        let mut batch = self.empty_batch(indices.len());
+        indices.for_each(|index| {
+            batch.push(&self.layouts, sample.points.row(index), sample.scales_of(index))
+        });
+        batch
+    }
+
+    /// Some of the engine's own points, as columns.
+    pub fn columns<T: Real>(&self, indices: &[usize]) -> Batch<T> {
+        self.batch(&self.rows, indices.iter().copied())
+    }
+
+    /// Makes `point` the only column of `batch`.
+    pub fn refill<T: Real>(&self, batch: &mut Batch<T>, point: Point<'_>, masked: &mut Masked) {
+        batch.clear();
+        batch.push(
+            &self.layouts,
+            point,
+            self.plan.scales.iter().map(|scale| scale.on(point, masked)),
+        );
+    }
+
+    /// The bounds for the engine's rows against columns of this extent.
+    pub fn accuracy<T: Real>(&self, columns: &Extent) -> Accuracy {
+        Bounds::new::<T>(&self.layouts, &self.extent, columns).of(&self.plan.root)
+    }
+
+    /// Whether an entry's error shrinks with the entry, as it does under an exponential.
+    pub fn has_relative_errors(&self) -> bool {
+        matches!(self.plan.root, Step::Base { map: Map::Exp { .. }, .. })
+            && self.layouts[0].form == Form::Expanded
+    }
+
+    pub fn is_linear(&self) -> bool {
+        self.plan.root.is_linear()
+            && self.plan.channels.iter().all(|channel| channel.metric == Metric::Dot)
+    }
+
+    /// The cost of an entry, in multiply-adds.
+    pub fn cost(&self) -> usize {
+        self.layouts.iter().map(Layout::cost).sum::<usize>() + self.plan.root.cost()
+    }
+
+    /// The cost of converting this many points, which is scalar work.
+    pub fn conversion_work(&self, points: usize) -> usize {
+        points * 64 * self.cost()
+    }
+
+    pub fn strip_len<T: Real>(&self) -> usize {
+        let slots: usize = self.layouts.iter().map(Layout::slots).sum();
+        // Each rare entry of a column is looked up once a strip, so those want long strips.
+        let lines = match self.layouts.iter().any(Layout::has_many_rare) {
+            true => 8 * PANEL,
+            false => (STRIP_BYTES / (64 * PANEL * slots.max(1))).clamp(1, 4) * PANEL,
+        };
+        lines * T::LANES
+    }
+
+    /// Calls `visit` with the first column and the entries of each tile of a strip and a batch.
+    /// A tile has `strip.stride` entries a column. `original` gives the batch's points as they came.
+    pub fn sweep<'p, T: Real>(
+        &self,
+        strip: &Strip<T>,
+        batch: &Batch<T>,
+        original: &dyn Fn(usize) -> Point<'p>,
+        workspace: &mut Workspace<T>,
+        mut visit: impl FnMut(usize, &[T]),
+    ) {
+        let tiles = self.layouts.len() + 1 + self.plan.root.spare_tiles();
+        for first in (0..batch.len()).step_by(WIDTH) {
+            let columns = first..batch.len().min(first + WIDTH);
+            let len = columns.len() * strip.stride;
+            let (metrics, rest) =
+                workspace.0.room(tiles * len).split_at_mut(self.layouts.len() * len);
+            let (out, spare) = rest.split_at_mut(len);
+            for (channel, metrics) in metrics.chunks_mut(len).enumerate() {
+                let (layout, rows, points) =
+                    (&self.layouts[channel], &strip.channels[channel], &batch.channels[channel]);
+                Operands { layout, rows, points, columns: columns.clone() }
+                    .write(self.level, metrics, out);
+            }
+            Tile { engine: self, strip, batch, original, columns, metrics }.evaluate(
+                &self.plan.root,
+                out,
+                spare,
+            );
+            visit(first, out);
+        }
+    }
+}
+
+/// A tile whose metrics are known.
+struct Tile<'t, 'p, T> {
+    engine: &'t Engine<'t>,
+    strip: &'t Strip<T>,
+    batch: &'t Batch<T>,
+    original: &'t dyn Fn(usize) -> Point<'p>,
+    columns: Range<usize>,
+    metrics: &'t [T],
+}
+
+impl<T: Real> Tile<'_, '_, T> {
+    fn evaluate(&self, step: &Step, out: &mut [T], spare: &mut [T]) {
+        let (level, len) = (self.engine.level, out.len());
+        match step {
+            Step::Base { channel, map } => {
+                maps::apply(level, *map, &self.metrics[channel * len..][..len], out)
+            }
+            Step::Constant(value) => out.fill(T::of(*value)),
+            Step::Sum(terms) => {
+                let (values, spare) = spare.split_at_mut(len);
+                for (index, (weight, term)) in terms.iter().enumerate() {
+                    let weight = T::of(*weight);
+                    self.evaluate(term, values, spare);
+                    match index {
+                        0 => maps::combine(level, out, values, |_, value| weight * value),
+                        _ => maps::combine(level, out, values, |sum, value| sum + weight * value),
+                    }
+                }
+            }
+            Step::Product(factors) => {
+                let (values, spare) = spare.split_at_mut(len);
+                self.evaluate(&factors[0], out, spare);
+                for factor in &factors[1..] {
+                    self.evaluate(factor, values, spare);
+                    maps::combine(level, out, values, |product, value| product * value);
+                }
+            }
+            Step::Scaled { scale, inner } => {
+                self.evaluate(inner, out, spare);
+                for (&z, out) in self.batch.scales[*scale][self.columns.clone()]
+                    .iter()
+                    .zip(out.chunks_mut(self.strip.stride))
+                {
+                    maps::combine(level, out, &self.strip.scales[*scale], |value, x| {
+                        value * (x * z)
+                    });
+                }
+            }
+            Step::Plain { kernel, mask, .. } => {
+                let (mut masked_x, mut masked_z) = (Masked::default(), Masked::default());
+                out.fill(T::default());
+                for (column, out) in self.columns.clone().zip(out.chunks_mut(self.strip.stride)) {
+                    let z = masked_z.of((self.original)(column), mask);
+                    for (out, &row) in out.iter_mut().zip(&self.strip.rows) {
+                        *out = T::of(
+                            kernel.eval(masked_x.of(self.engine.rows.points.row(row), mask), z),
+                        );
+                    }
+                }
+            }
+        }
+    }
+}

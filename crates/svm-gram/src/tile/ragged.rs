@@ -1,0 +1,28 @@
+/// Rows of (index, value) entries, of any lengths, in one allocation.
+#[derive(Clone, Default)]
+pub(super) struct Ragged<T> {
+    pub entries: Vec<(u32, T)>,
+    ends: Vec<usize>,
+}
+
+impl<T> Ragged<T> {
+    /// Makes a row of the entries pushed since the last one.
+    pub fn end_row(&mut self) {
+        self.ends.push(self.entries.len());
+    }
+
+    #[inline(always)]
+    pub fn row(&self, index: usize) -> &[(u32, T)] {
+        let start = index.checked_sub(1).map_or(0, |before| self.ends[before]);
+        &self.entries[start..self.ends[index]]
+    }
+
+    pub fn rows(&self) -> impl Iterator<Item = &[(u32, T)]> {
+        (0..self.ends.len()).map(|index| self.row(index))
+    }
+
+    pub fn clear(&mut self) {
+        self.entries.clear();
+        self.ends.clear();
+    }
+}
