@@ -1,0 +1,173 @@
+//! The coefficients β and the product Kβ, kept in step; and shrinking, which lets rows fall behind.
+
+use svm_gram::{Block, Cancel, Gram, Precision, Usage, View};
+
+use crate::Error;
+use crate::active::{Active, Extremes};
+use crate::program::Program;
+
+/// Shrinking repacks the remaining rows, so it waits until it can set this share aside.
+const LEAST_SHELVED: f64 = 0.2;
+
+pub(crate) struct Gradient<'a> {
+    pub gram: &'a dyn Gram,
+    pub program: &'a Program,
+    pub beta: Vec<f64>,
+    pub active: Active,
+    pub precision: Precision,
+    /// On the active rows, made when first needed.
+    view: Option<Box<dyn View + 'a>>,
+    shelves: Vec<Shelf>,
+}
+
+/// Rows set aside together, with the coefficients that their sums reflect.
+struct Shelf {
+    rows: Vec<usize>,
+    sums: Vec<f64>,
+    coefficients: Vec<f64>,
+}
+
+impl<'a> Gradient<'a> {
+    pub fn new(
+        gram: &'a dyn Gram,
+        program: &'a Program,
+        beta: Vec<f64>,
+        precision: Precision,
+        cancel: Cancel<'_>,
+    ) -> Result<Self, Error> {
+        let count = program.rows.len();
+        let active = Active::new(program, &beta, (0..count).collect(), vec![0.0; count]);
+        let mut gradient =
+            Self { gram, program, beta, active, precision, view: None, shelves: Vec::new() };
+        gradient.add(gradient.coefficients().into_iter().enumerate(), cancel)?;
+        Ok(gradient)
+    }
+
+    /// The coefficient of a row: the sum of its variables.
+    pub fn coefficient(&self, row: usize) -> f64 {
+        self.beta[self.program.variables_of(row)].iter().sum()
+    }
+
+    pub fn coefficients(&self) -> Vec<f64> {
+        (0..self.program.rows.len()).map(|row| self.coefficient(row)).collect()
+    }
+
+    pub fn set_precision(&mut self, precision: Precision) {
+        (self.precision, self.view) = (precision, None);
+    }
+
+    /// The square block of the active rows at these places.
+    pub fn block(&mut self, places: &[usize]) -> Result<Block<'_>, Error> {
+        Ok(self.view_and_sums().0.block(places)?)
+    }
+
+    /// Brings the active sums up to date with these (row, change of its coefficient).
+    pub fn add(
+        &mut self,
+        changes: impl Iterator<Item = (usize, f64)>,
+        cancel: Cancel<'_>,
+    ) -> Result<(), Error> {
+        let (columns, changes) = self.columns(changes);
+        if !columns.is_empty() {
+            let (view, sums) = self.view_and_sums();
+            view.accumulate(&columns, &changes, sums, cancel)?;
+        }
+        Ok(())
+    }
+
+    pub fn is_whole(&self) -> bool {
+        self.shelves.is_empty()
+    }
+
+    /// Sets aside the rows that are at a bound and `slack` away from violating, if they are many.
+    pub fn shrink(&mut self, extremes: &[Extremes], slack: f64) {
+        let count = self.active.rows.len();
+        let stays = |place: &usize| self.active.may_violate(*place, extremes, slack);
+        // An odd step keeps alternating classes from fooling the estimate.
+        let probes = (0..count).step_by((count / 512) | 1);
+        if (probes.clone().filter(|place| !stays(place)).count() as f64)
+            < LEAST_SHELVED * probes.len() as f64
+        {
+            return;
+        }
+        let (kept, shelved): (Vec<usize>, Vec<usize>) = (0..count).partition(stays);
+        let rows_and_sums = |places: Vec<usize>| {
+            places.into_iter().map(|at| (self.active.rows[at], self.active.sums[at])).unzip()
+        };
+        let ((rows, sums), (kept_rows, kept_sums)) = (rows_and_sums(shelved), rows_and_sums(kept));
+        self.shelves.push(Shelf { rows, sums, coefficients: self.coefficients() });
+        (self.active, self.view) =
+            (Active::new(self.program, &self.beta, kept_rows, kept_sums), None);
+    }
+
+    /// Makes all rows active again, so that a row's place is its number.
+    pub fn restore(&mut self, cancel: Cancel<'_>) -> Result<(), Error> {
+        if self.is_whole() {
+            return Ok(());
+        }
+        self.view = None;
+        let now = self.coefficients();
+        let mut sums = vec![0.0; now.len()];
+        self.active.rows.iter().zip(&self.active.sums).for_each(|(&row, &sum)| sums[row] = sum);
+        for mut shelf in std::mem::take(&mut self.shelves) {
+            let changes =
+                now.iter().zip(&shelf.coefficients).map(|(now, then)| now - then).enumerate();
+            self.add_once(&shelf.rows, changes, self.precision, &mut shelf.sums, cancel)?;
+            shelf.rows.iter().zip(&shelf.sums).for_each(|(&row, &sum)| sums[row] = sum);
+        }
+        self.active = Active::new(self.program, &self.beta, (0..sums.len()).collect(), sums);
+        Ok(())
+    }
+
+    /// Recomputes the sums of some rows in f64, and returns the largest correction. All rows
+    /// must be active.
+    pub fn refresh(&mut self, rows: &[usize], cancel: Cancel<'_>) -> Result<f64, Error> {
+        let mut exact = vec![0.0; rows.len()];
+        self.add_once(
+            rows,
+            self.coefficients().into_iter().enumerate(),
+            Precision::Double,
+            &mut exact,
+            cancel,
+        )?;
+        let corrections = rows
+            .iter()
+            .zip(exact)
+            .map(|(&row, exact)| exact - std::mem::replace(&mut self.active.sums[row], exact));
+        Ok(corrections.fold(0.0, |most, correction| correction.abs().max(most)))
+    }
+
+    fn add_once(
+        &self,
+        rows: &[usize],
+        changes: impl Iterator<Item = (usize, f64)>,
+        precision: Precision,
+        sums: &mut [f64],
+        cancel: Cancel<'_>,
+    ) -> Result<(), Error> {
+        let (columns, changes) = self.columns(changes);
+        if !columns.is_empty() {
+            let rows: Vec<usize> = rows.iter().map(|&row| self.program.rows[row]).collect();
+            self.gram
+                .view(&rows, precision, Usage::Once)
+                .accumulate(&columns, &changes, sums, cancel)?;
+        }
+        Ok(())
+    }
+
+    fn columns(&self, changes: impl Iterator<Item = (usize, f64)>) -> (Vec<usize>, Vec<f64>) {
+        changes
+            .filter(|change| change.1 != 0.0)
+            .map(|(row, change)| (self.program.rows[row], change))
+            .unzip()
+    }
+
+    fn view_and_sums(&mut self) -> (&mut (dyn View + 'a), &mut [f64]) {
+        let view = self.view.get_or_insert_with(|| {
+            let rows: Vec<usize> =
+                self.active.rows.iter().map(|&row| self.program.rows[row]).collect();
+            self.gram.view(&rows, self.precision, Usage::Repeated)
+        });
+        (view.as_mut(), &mut self.active.sums)
+    }
+}
