@@ -1,3 +1,5 @@
+use std::ops::RangeInclusive;
+
 use crate::Error;
 
 /// One borrowed row of features. Every column that it does not store is 0, so any two points can be
@@ -41,6 +43,16 @@ impl<'a> Point<'a> {
                 indices.binary_search(&column).map_or(0.0, |place| values[place])
             }
         }
+    }
+
+    /// The stored values of a run of columns.
+    pub(crate) fn values_within(self, span: &RangeInclusive<u32>) -> &'a [f64] {
+        let stored_before = |column: u64| match self {
+            Point::Dense(values) => column.min(values.len() as u64) as usize,
+            Point::Sparse { indices, .. } => indices.partition_point(|&at| u64::from(at) < column),
+        };
+        let (first, last) = (u64::from(*span.start()), u64::from(*span.end()));
+        &self.values()[stored_before(first)..stored_before(last + 1)]
     }
 
     /// The same columns with other values.

@@ -12,6 +12,17 @@ impl Kernel {
     /// sees. The data are not read unless a width is missing. Names of columns must have been
     /// looked up by [`Kernel::with_named_columns`].
     pub fn resolve(&self, points: &Points, weights: Option<&[f64]>) -> Result<Kernel, Error> {
+        self.resolve_within(points, weights, &Columns::range(..))
+    }
+
+    /// [`Kernel::resolve`] for data of which only some columns are features. Sparse data numbered
+    /// from 1 have an empty column 0, for one, which should not count towards a width.
+    pub fn resolve_within(
+        &self,
+        points: &Points,
+        weights: Option<&[f64]>,
+        features: &Columns,
+    ) -> Result<Kernel, Error> {
         self.size().check()?;
         self.check_no_names()?;
         if let Some(weights) = weights.filter(|weights| weights.len() != points.len()) {
@@ -24,7 +35,7 @@ impl Kernel {
             }
         }
         let mut known = HashMap::new();
-        self.fill_widths(&Columns::range(..), &mut |visible| {
+        self.fill_widths(features, &mut |visible| {
             *known
                 .entry(visible.clone())
                 .or_insert_with(|| scale_gamma_within(points, weights, visible))

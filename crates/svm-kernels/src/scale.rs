@@ -1,6 +1,6 @@
 //! The width that suits the data's spread.
 
-use std::ops::Range;
+use std::ops::{Range, RangeInclusive};
 
 use rayon::prelude::*;
 
@@ -8,6 +8,7 @@ use crate::{Columns, Points};
 
 /// Stored values in a block of rows. Blocks are summed in order, so threads change no bit.
 const BLOCK: usize = 1 << 18;
+const EVERY_COLUMN: RangeInclusive<u32> = 0..=u32::MAX;
 
 /// γ = 1 / (columns × variance of all entries), or 1 where they do not vary: scikit-learn's `scale`.
 ///
@@ -17,19 +18,25 @@ const BLOCK: usize = 1 << 18;
 /// # Panics
 /// Unless there is one weight for each row.
 pub fn scale_gamma(points: &Points, weights: Option<&[f64]>) -> f64 {
-    gamma_of_width(points, weights, points.columns())
+    gamma_of_span(points, weights, &EVERY_COLUMN, points.columns())
 }
 
 /// [`scale_gamma`] as if the data had only these columns.
 pub(crate) fn scale_gamma_within(points: &Points, weights: Option<&[f64]>, kept: &Columns) -> f64 {
-    match kept.count_below(points.columns()) {
-        width if width == points.columns() => scale_gamma(points, weights),
-        width => gamma_of_width(&points.filter(|column, _| kept.contains(column)), weights, width),
+    let width = kept.count_below(points.columns());
+    if let [span] = kept.ranges() {
+        return gamma_of_span(points, weights, span, width);
     }
+    gamma_of_span(&points.filter(|column, _| kept.contains(column)), weights, &EVERY_COLUMN, width)
 }
 
-/// Each row counts as `width` entries: those that it stores, and zeros.
-fn gamma_of_width(points: &Points, weights: Option<&[f64]>, width: usize) -> f64 {
+/// Each row counts as `width` entries: those that it stores within the span, and zeros.
+fn gamma_of_span(
+    points: &Points,
+    weights: Option<&[f64]>,
+    span: &RangeInclusive<u32>,
+    width: usize,
+) -> f64 {
     let rows = points.len();
     assert!(weights.is_none_or(|weights| weights.len() == rows), "one weight for each row");
     let weight = |row: usize| weights.map_or(1.0, |weights| weights[row]);
@@ -37,11 +44,11 @@ fn gamma_of_width(points: &Points, weights: Option<&[f64]>, width: usize) -> f64
     let Some(first) = (0..rows).find(|&row| weight(row) > 0.0 && width > 0) else { return 1.0 };
 
     // Moments about one of the entries do not cancel, however far the data lie from 0.
-    let first = points.row(first).values();
+    let first = points.row(first).values_within(span);
     let origin = if first.len() == width { first[0] } else { 0.0 };
     let moments_of = |block: Range<usize>| {
         block.filter(|&row| weight(row) > 0.0).fold([0.0; 2], |so_far, row| {
-            let stored = points.row(row).values();
+            let stored = points.row(row).values_within(span);
             let zeros = (width - stored.len()) as f64;
             let own = add(power_sums(stored, origin), [-zeros * origin, zeros * origin * origin]);
             let share = weight(row) / total;
