@@ -1,0 +1,53 @@
+//! Replacing a file so that no failure leaves half of it.
+
+use std::{
+    fs::{self, File},
+    io::{self, BufWriter, Write},
+    path::Path,
+};
+
+/// Writes a file by way of a temporary one beside it, which is synced and then renamed. After a
+/// crash, a full disk or an error from `write`, the old file is still whole.
+///
+/// A symbolic link is followed, an old file's permissions are kept, and a new file gets the
+/// ordinary ones. A device or a pipe, such as `/dev/stdout`, is simply written to.
+pub fn write_atomically<T, E: From<io::Error>>(
+    path: impl AsRef<Path>,
+    write: impl FnOnce(&mut dyn Write) -> Result<T, E>,
+) -> Result<T, E> {
+    let buffered = |file: &File| {
+        let mut out = BufWriter::with_capacity(1 << 16, file);
+        let result = write(&mut out)?;
+        out.flush()?;
+        Ok(result)
+    };
+    let mut path = std::path::absolute(path)?;
+    let old = match fs::metadata(&path) {
+        Ok(old) if !old.is_file() => return buffered(&File::create(path)?),
+        Ok(old) => Some(old),
+        Err(error) if error.kind() == io::ErrorKind::NotFound => None,
+        Err(error) => return Err(error.into()),
+    };
+    if old.is_some() {
+        // Renaming would get past a read-only file's protection.
+        File::options().write(true).open(&path)?;
+    }
+    // The links end: `metadata` has refused a cycle. Their target need not exist yet.
+    while let Ok(target) = fs::read_link(&path) {
+        path.pop();
+        path.push(target);
+    }
+
+    let folder = path.parent().unwrap_or(&path);
+    // `create_new` applies the umask, where a plain temporary file would be private.
+    let temporary = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
+    if let Some(old) = old {
+        temporary.as_file().set_permissions(old.permissions())?;
+    }
+    let result = buffered(temporary.as_file())?;
+    temporary.as_file().sync_all()?;
+    temporary.persist(&path).map_err(|failure| failure.error)?;
+    // The file is in place. Not every system can sync the folder's entry as well.
+    let _ = File::open(folder).and_then(|folder| folder.sync_all());
+    Ok(result)
+}

@@ -1,0 +1,129 @@
+//! Training data made ready for kernel work.
+
+use svm_gram::{Gram, KernelGram, Options};
+use svm_kernels::{Kernel, Points, scale_gamma};
+
+use super::{Fit, IntoTargets, Svm, Targets, precomputed::KernelRows, svm::Source};
+use crate::{
+    IntoPoints, Model, Result, Scaling,
+    error::require,
+    model::{Basis, Vectors},
+};
+
+/// Checked targets, scaled rows and a kernel with every parameter settled.
+///
+/// [`Svm::fit`] is these steps in a row. A search takes them one by one, to share the matrix:
+///
+/// ```
+/// use svm_model::{Predictions, Svm};
+///
+/// let (rows, labels) = ([[0.0], [1.0], [4.0], [5.0], [0.5], [4.5]], [7, 7, 9, 9, 7, 9]);
+/// let data = Svm::c_svc(1.0).prepare(&rows, &labels)?;
+/// let gram = data.gram()?;
+/// let mut previous = None;
+/// for c in [1.0, 10.0, 100.0] {
+///     let fit = Svm::c_svc(c).fit_rows(&*gram, data.targets(), &[0, 1, 2, 3], previous.as_ref())?;
+///     assert_eq!(fit.predict(&*gram, &[4, 5])?, Predictions::Classes(vec![0, 1]));
+///     previous = Some(fit);
+/// }
+/// # Ok::<(), svm_model::Error>(())
+/// ```
+pub struct Prepared<'a> {
+    rows: Rows<'a>,
+    targets: Targets,
+    options: Options,
+}
+
+enum Rows<'a> {
+    Features { points: Points<'a>, kernel: Kernel, scaling: Option<Scaling> },
+    KernelValues(KernelRows<'a>),
+}
+
+impl Svm<'_> {
+    /// Checks everything, scales the rows and settles the kernel's gamma.
+    pub fn prepare<'p>(
+        &self,
+        rows: impl IntoPoints<'p>,
+        targets: impl IntoTargets,
+    ) -> Result<Prepared<'p>> {
+        let (points, targets) = (rows.into_points()?, targets.into_targets(self.formulation.task())?);
+        let weights = self.weigh_all(points.len(), &targets)?;
+        let rows = match &self.source {
+            Source::Rbf => self.settle(points, "rbf".parse()?, weights.observed())?,
+            Source::Formula(kernel) => self.settle(points, kernel.clone(), weights.observed())?,
+            Source::Precomputed => Rows::KernelValues(KernelRows::new(points)?),
+        };
+        Ok(Prepared { rows, options: self.gram_options(&targets), targets })
+    }
+
+    fn settle<'p>(&self, points: Points<'p>, kernel: Kernel, weights: &[f64]) -> Result<Rows<'p>> {
+        let scaling = Scaling::learn(self.scale, &points, weights, &kernel)?;
+        let points = match &scaling {
+            Some(scaling) => scaling.apply(&points)?,
+            None => points,
+        };
+        let kernel = match kernel.needs_gamma() {
+            true => kernel.with_default_gamma(scale_gamma(&points, Some(weights)))?,
+            false => kernel,
+        };
+        Ok(Rows::Features { points, kernel, scaling })
+    }
+}
+
+impl Prepared<'_> {
+    /// The targets.
+    pub fn targets(&self) -> &Targets {
+        &self.targets
+    }
+
+    /// The scaled rows; `None` if they are kernel values.
+    pub fn points(&self) -> Option<&Points<'_>> {
+        match &self.rows {
+            Rows::Features { points, .. } => Some(points),
+            Rows::KernelValues(_) => None,
+        }
+    }
+
+    /// The settled kernel; `None` if the rows are kernel values.
+    pub fn kernel(&self) -> Option<&Kernel> {
+        match &self.rows {
+            Rows::Features { kernel, .. } => Some(kernel),
+            Rows::KernelValues(_) => None,
+        }
+    }
+
+    /// Changes the kernel, which must be settled, and keeps the scaled rows.
+    pub fn set_kernel(&mut self, new: Kernel) -> Result<()> {
+        new.check_resolved()?;
+        require!(self.kernel().is_some(), "rows of kernel values have no kernel to change");
+        if let Rows::Features { kernel, .. } = &mut self.rows {
+            *kernel = new;
+        }
+        Ok(())
+    }
+
+    /// The kernel matrix, with its cache. Make one for all pairs, folds and values of C.
+    pub fn gram(&self) -> Result<Box<dyn Gram + '_>> {
+        Ok(match &self.rows {
+            Rows::Features { points, kernel, .. } => {
+                Box::new(KernelGram::new(kernel, points, &self.options)?)
+            }
+            Rows::KernelValues(rows) => Box::new(rows.gram()?),
+        })
+    }
+
+    /// The model of a fit on this data's [`gram`](Self::gram).
+    pub fn model(&self, fit: Fit) -> Result<Model> {
+        let rows = match &self.rows {
+            Rows::Features { points, .. } => points.len(),
+            Rows::KernelValues(rows) => rows.len(),
+        };
+        require!(fit.report.rows == rows, "the fit is of {} rows, not {rows}", fit.report.rows);
+        fit.into_model_with(|support| match &self.rows {
+            Rows::Features { points, kernel, scaling } => {
+                Basis::Vectors(Vectors::new(kernel.clone(), points.select(support), scaling.clone()))
+            }
+            Rows::KernelValues(rows) => rows.basis(support),
+        })
+    }
+}
