@@ -1,8 +1,9 @@
 //! The coefficients of f(x) = Σ coefficient × k(vector, x) + bias, for every score of a model.
 
-use std::ops::Range;
+use std::{collections::BTreeMap, ops::Range};
 
 use serde::{Deserialize, Serialize};
+use svm_kernels::Points;
 
 use crate::{Result, error::intact, pair_count, pairs};
 
@@ -99,6 +100,32 @@ impl Expansion {
             }
             start += size;
         }
+    }
+
+    /// Σ coefficient × vector, for each score.
+    pub(crate) fn combine(&self, vectors: &Points) -> Result<Points<'static>> {
+        let (outputs, columns) = (self.biases.len(), vectors.columns());
+        let products = |entries: Vec<(usize, f64)>| {
+            entries.into_iter().flat_map(|(vector, coefficient)| {
+                vectors.row(vector).entries().map(move |(column, x)| (column, coefficient * x))
+            })
+        };
+        let scores = self.by_score().into_iter().map(products);
+        if !vectors.is_sparse() {
+            let mut sums = vec![0.0; outputs * columns];
+            for (output, products) in scores.enumerate() {
+                products.for_each(|(column, x)| sums[output * columns + column as usize] += x);
+            }
+            return Ok(Points::dense(sums, outputs, columns)?);
+        }
+        let (mut offsets, mut entries) = (vec![0], (Vec::new(), Vec::new()));
+        for products in scores {
+            let mut sums = BTreeMap::<u32, f64>::new();
+            products.for_each(|(column, x)| *sums.entry(column).or_default() += x);
+            entries.extend(sums);
+            offsets.push(entries.0.len());
+        }
+        Ok(Points::sparse(offsets, entries.0, entries.1, columns)?)
     }
 
     /// Checks a loaded expansion. `classes` is `None` unless the task is to classify.

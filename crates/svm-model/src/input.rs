@@ -3,7 +3,7 @@
 use nalgebra::DMatrix;
 use svm_kernels::Points;
 
-use crate::{Result, error::require};
+use crate::Result;
 
 /// Rows of features: [`Points`] (never copied), a matrix with a row per point, or a slice,
 /// array or vector of [`Row`]s.
@@ -26,8 +26,7 @@ impl<'a> IntoPoints<'a> for &'a Points<'_> {
 
 impl<'a> IntoPoints<'a> for &DMatrix<f64> {
     fn into_points(self) -> Result<Points<'a>> {
-        let by_row: Vec<f64> = self.transpose().data.into();
-        Ok(Points::dense(by_row, self.nrows(), self.ncols())?)
+        Ok(Points::from_matrix(self)?)
     }
 }
 
@@ -63,42 +62,20 @@ impl<const N: usize> Row for [f64; N] {
 
 impl Row for Vec<f64> {
     fn gather(rows: &[Self]) -> Result<Points<'_>> {
-        dense(rows)
+        Ok(Points::from_rows(rows)?)
     }
 }
 
 impl Row for &[f64] {
     fn gather(rows: &[Self]) -> Result<Points<'_>> {
-        dense(rows)
+        Ok(Points::from_rows(rows)?)
     }
 }
 
 impl Row for Vec<(u32, f64)> {
     fn gather(rows: &[Self]) -> Result<Points<'_>> {
-        let last = rows.iter().flatten().map(|&(column, _)| column as usize).max();
-        sparse(rows, last.map_or(0, |last| last + 1))
+        Ok(Points::from_sparse_rows(rows.iter().map(|row| row.iter().copied()))?)
     }
-}
-
-pub(crate) fn sparse(rows: &[Vec<(u32, f64)>], columns: usize) -> Result<Points<'static>> {
-    let mut offsets = vec![0];
-    offsets.extend(rows.iter().scan(0, |end, row| {
-        *end += row.len();
-        Some(*end)
-    }));
-    let (indices, values): (Vec<u32>, Vec<f64>) = rows.iter().flatten().copied().unzip();
-    Ok(Points::sparse(offsets, indices, values, columns)?)
-}
-
-fn dense(rows: &[impl AsRef<[f64]>]) -> Result<Points<'static>> {
-    let columns = rows.first().map_or(0, |row| row.as_ref().len());
-    let mut values = Vec::with_capacity(rows.len() * columns);
-    for (index, row) in rows.iter().map(AsRef::as_ref).enumerate() {
-        let found = row.len();
-        require!(found == columns, "row {index} has {found} values, but row 0 has {columns}");
-        values.extend_from_slice(row);
-    }
-    Ok(Points::dense(values, rows.len(), columns)?)
 }
 
 /// What a model is asked about.

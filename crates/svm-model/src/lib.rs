@@ -54,7 +54,7 @@ pub use probability::{Calibration, Sigmoid};
 pub use report::{Outcome, Report, Status};
 pub use scaling::{ColumnScale, Scale, Scaling};
 pub use single::{Prediction, Scratch};
-pub use svm_kernels::{Kernel, Point, Points};
+pub use svm_kernels::{Functions, Kernel, Point, Points};
 #[cfg(feature = "train")]
 pub use train::{
     ClassWeights, Fit, Folds, IntoTargets, Labels, Observer, OutOfFold, Prepared, Progress, Svm,

@@ -7,10 +7,10 @@ use std::{
 };
 
 use svm_gram::Scorer;
-use svm_kernels::{Kernel, Map, Metric, Node, Points};
+use svm_kernels::{Kernel, Points};
 
 use crate::{
-    Calibration, Error, Expansion, IntoPoints, Kind, Label, Report, Result, Scaling, Task,
+    Calibration, Error, Expansion, Kind, Label, Report, Result, Scaling, Task,
     error::{intact, require},
     label,
     schema::Schema,
@@ -177,30 +177,10 @@ impl Model {
     /// For the linear kernel, the vector w of each score = w·x + bias, x being a scaled row.
     /// They are dense or sparse as the support vectors are.
     pub fn linear_weights(&self) -> Result<Points<'static>> {
-        let is_linear = |vectors: &&Vectors| {
-            matches!(vectors.kernel.node(), Node::Base(base)
-                if base.metric() == Metric::Dot && base.map() == Map::Identity)
-        };
-        let Some(Vectors { points, .. }) = self.vectors().filter(is_linear) else {
-            return Err(Error::Data("only a model with the linear kernel has weights".into()));
-        };
-        let mut sums = vec![BTreeMap::<u32, f64>::new(); self.outputs()];
-        for (sum, entries) in sums.iter_mut().zip(self.expansion.by_score()) {
-            for (vector, coefficient) in entries {
-                for (column, value) in points.row(vector).entries().filter(|entry| entry.1 != 0.0) {
-                    *sum.entry(column).or_default() += coefficient * value;
-                }
-            }
+        match self.vectors().filter(|vectors| vectors.kernel == Kernel::linear()) {
+            Some(vectors) => self.expansion.combine(&vectors.points),
+            None => Err(Error::Data("only a model with the linear kernel has weights".into())),
         }
-        let columns = points.columns();
-        if points.is_sparse() {
-            let rows: Vec<Vec<_>> = sums.into_iter().map(Vec::from_iter).collect();
-            return crate::input::sparse(&rows, columns);
-        }
-        let dense = |sum: &BTreeMap<u32, f64>| -> Vec<f64> {
-            (0..columns as u32).map(|column| sum.get(&column).copied().unwrap_or(0.0)).collect()
-        };
-        Ok(Vec::from_iter(sums.iter().map(dense)).into_points()?.into_owned())
     }
 
     pub(crate) fn vectors(&self) -> Option<&Vectors> {

@@ -1,6 +1,6 @@
 //! Splitting rows for cross-validation.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use rand::{SeedableRng, seq::SliceRandom};
 use rand_xorshift::XorShiftRng;
@@ -33,11 +33,7 @@ impl Folds {
     /// Random folds of equal size, each with its share of every class.
     pub fn stratified(classes: &[u32], folds: usize, seed: u64) -> Result<Self> {
         let count = fold_count(folds, classes.len(), "rows")?;
-        let mut order = Vec::from_iter(0..classes.len());
-        order.shuffle(&mut XorShiftRng::seed_from_u64(seed));
-        order.sort_by_key(|&row| classes[row]);
-        let mut fold_of = vec![0; classes.len()];
-        order.into_iter().enumerate().for_each(|(turn, row)| fold_of[row] = turn % count);
+        let fold_of = deal(classes, count, seed);
         Ok(Self { rows: classes.len(), splits: Splits::Partition { fold_of, count } })
     }
 
@@ -55,7 +51,7 @@ impl Folds {
         let count = fold_count(folds, members.len(), "groups")?;
         members.shuffle(&mut XorShiftRng::seed_from_u64(seed));
         members.sort_by_key(|rows| std::cmp::Reverse(rows.len()));
-        let mut by_size: std::collections::BTreeSet<_> = (0..count).map(|fold| (0, fold)).collect();
+        let mut by_size: BTreeSet<_> = (0..count).map(|fold| (0, fold)).collect();
         let mut fold_of = vec![0; groups.len()];
         for rows in members {
             let (size, fold) = by_size.pop_first().expect("there are at least two folds");
@@ -112,6 +108,16 @@ impl Folds {
             Splits::Listed(splits) => splits[fold].clone(),
         }
     }
+}
+
+/// The fold of each row: the rows are shuffled, and dealt out class by class.
+pub(super) fn deal(classes: &[u32], folds: usize, seed: u64) -> Vec<usize> {
+    let mut order = Vec::from_iter(0..classes.len());
+    order.shuffle(&mut XorShiftRng::seed_from_u64(seed));
+    order.sort_by_key(|&row| classes[row]);
+    let mut fold_of = vec![0; classes.len()];
+    order.into_iter().enumerate().for_each(|(turn, row)| fold_of[row] = turn % folds);
+    fold_of
 }
 
 fn fold_count(folds: usize, available: usize, things: &str) -> Result<usize> {

@@ -41,10 +41,7 @@ impl<'a> KernelRows<'a> {
     }
 
     pub fn gram(&self) -> Result<Precomputed<'_>> {
-        let values = match self.rows.as_dense() {
-            Some(values) => Cow::Borrowed(values),
-            None => self.gather()?.into(),
-        };
+        let values = if self.rows.is_sparse() { Cow::Owned(self.gather()?) } else { self.rows.values().into() };
         let gram = Precomputed::new(values, self.len())?;
         svm_gram::check_definite(&gram)?;
         Ok(gram)

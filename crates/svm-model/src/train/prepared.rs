@@ -1,9 +1,9 @@
 //! Training data made ready for kernel work.
 
 use svm_gram::{Gram, KernelGram, Options};
-use svm_kernels::{Kernel, Points, scale_gamma};
+use svm_kernels::{Kernel, Points};
 
-use super::{Fit, IntoTargets, Svm, Targets, precomputed::KernelRows, svm::Source};
+use super::{Fit, IntoTargets, Svm, Targets, precomputed::KernelRows};
 use crate::{
     IntoPoints, Model, Result, Scaling,
     error::require,
@@ -48,24 +48,20 @@ impl Svm<'_> {
     ) -> Result<Prepared<'p>> {
         let (points, targets) = (rows.into_points()?, targets.into_targets(self.formulation.task())?);
         let weights = self.weigh_all(points.len(), &targets)?;
-        let rows = match &self.source {
-            Source::Rbf => self.settle(points, "rbf".parse()?, weights.observed())?,
-            Source::Formula(kernel) => self.settle(points, kernel.clone(), weights.observed())?,
-            Source::Precomputed => Rows::KernelValues(KernelRows::new(points)?),
+        let rows = match &self.kernel {
+            Some(kernel) => self.settle(points, kernel, weights.observed())?,
+            None => Rows::KernelValues(KernelRows::new(points)?),
         };
         Ok(Prepared { rows, options: self.gram_options(&targets), targets })
     }
 
-    fn settle<'p>(&self, points: Points<'p>, kernel: Kernel, weights: &[f64]) -> Result<Rows<'p>> {
-        let scaling = Scaling::learn(self.scale, &points, weights, &kernel)?;
+    fn settle<'p>(&self, points: Points<'p>, kernel: &Kernel, weights: &[f64]) -> Result<Rows<'p>> {
+        let scaling = Scaling::learn(self.scale, &points, weights, kernel)?;
         let points = match &scaling {
             Some(scaling) => scaling.apply(&points)?,
             None => points,
         };
-        let kernel = match kernel.needs_gamma() {
-            true => kernel.with_default_gamma(scale_gamma(&points, Some(weights)))?,
-            false => kernel,
-        };
+        let kernel = kernel.resolve(&points, Some(weights))?;
         Ok(Rows::Features { points, kernel, scaling })
     }
 }

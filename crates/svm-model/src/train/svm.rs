@@ -21,13 +21,6 @@ pub enum TargetScale {
     StandardButEpsilon,
 }
 
-#[derive(Clone)]
-pub(super) enum Source {
-    Rbf,
-    Formula(Kernel),
-    Precomputed,
-}
-
 /// The parameters of a fit. They are checked when it begins, before any kernel work.
 ///
 /// ```
@@ -43,7 +36,8 @@ pub(super) enum Source {
 #[must_use]
 pub struct Svm<'a> {
     pub(super) formulation: Formulation,
-    pub(super) source: Source,
+    /// `None` if the rows are kernel values.
+    pub(super) kernel: Option<Kernel>,
     pub(super) scale: Scale,
     pub(super) target_scale: TargetScale,
     pub(super) weights: Option<&'a [f64]>,
@@ -66,7 +60,7 @@ impl<'a> Svm<'a> {
     pub fn new(formulation: Formulation) -> Self {
         Self {
             formulation,
-            source: Source::Rbf,
+            kernel: Some(Kernel::default()),
             scale: Scale::None,
             target_scale: TargetScale::None,
             weights: None,
@@ -122,14 +116,14 @@ impl<'a> Svm<'a> {
 
     /// The kernel. A gamma left open becomes 1 / (columns × variance of all scaled values).
     pub fn kernel(self, kernel: Kernel) -> Self {
-        Self { source: Source::Formula(kernel), ..self }
+        Self { kernel: Some(kernel), ..self }
     }
 
     /// The rows are kernel values: a dense square matrix, or sparse rows in LIBSVM's layout, where
     /// column 0 numbers the row from 1 and column `j` holds its value against number `j`.
     /// A matrix that is plainly not positive semidefinite is refused.
     pub fn precomputed(self) -> Self {
-        Self { source: Source::Precomputed, ..self }
+        Self { kernel: None, ..self }
     }
 
     /// Scales the columns. The model keeps the scaling and applies it when it predicts.
@@ -267,10 +261,6 @@ impl<'a> Svm<'a> {
     }
 
     pub(super) fn is_proven_psd(&self) -> bool {
-        match &self.source {
-            Source::Rbf => true,
-            Source::Formula(kernel) => kernel.is_proven_psd(),
-            Source::Precomputed => false,
-        }
+        self.kernel.as_ref().is_some_and(Kernel::is_proven_psd)
     }
 }

@@ -1,0 +1,123 @@
+//! One fit on one kernel matrix: a quadratic program for each score, in parallel.
+
+use std::{
+    sync::atomic::{AtomicUsize, Ordering},
+    time::Instant,
+};
+
+use rayon::prelude::*;
+use svm_gram::Gram;
+use svm_solver::Settings;
+
+use super::{
+    Fit, Svm, TargetScale, Targets,
+    machine::{Machine, Part},
+    statistics::Moments,
+    weights::Weights,
+};
+use crate::{Error, Report, Result, error::require, pair_count, pairs};
+
+pub(super) struct Job<'a> {
+    pub svm: &'a Svm<'a>,
+    pub gram: &'a dyn Gram,
+    pub targets: &'a Targets,
+    pub weights: Weights,
+    pub settings: Settings,
+    /// The solver sees a regression's targets as (y − centre) / unit.
+    pub centre: f64,
+    pub unit: f64,
+    /// The rows of positive weight, class by class; one group if there are no classes.
+    pub groups: Vec<Vec<usize>>,
+}
+
+impl<'a> Job<'a> {
+    pub fn new(
+        svm: &'a Svm<'a>,
+        gram: &'a dyn Gram,
+        targets: &'a Targets,
+        rows: Option<&[usize]>,
+    ) -> Result<Self> {
+        let weights = svm.weigh(gram.len(), targets, rows)?;
+        let settings = Settings {
+            tolerance: svm.tolerance,
+            shrinking: svm.shrinking,
+            max_iterations: svm.max_iterations,
+            deadline: svm.time_limit.and_then(|limit| Instant::now().checked_add(limit)),
+        };
+        let (centre, unit) = match targets {
+            Targets::Values(values) if svm.target_scale != TargetScale::None => {
+                let moments = Moments::of(values, &weights.of_row);
+                require!(moments.deviation().is_finite(), "the variance of the targets overflows");
+                (moments.mean(), Some(moments.deviation()).filter(|&d| d > 0.0).unwrap_or(1.0))
+            }
+            _ => (0.0, 1.0),
+        };
+        let mut groups = vec![Vec::new(); targets.classes().len().max(1)];
+        for row in (0..gram.len()).filter(|&row| weights.of_row[row] > 0.0) {
+            groups[targets.labels().map_or(0, |labels| labels.indices()[row] as usize)].push(row);
+        }
+        Ok(Self { svm, gram, targets, weights, settings, centre, unit, groups })
+    }
+
+    /// Solves the `chosen` outputs, or all.
+    pub fn run(self, chosen: Option<&[usize]>, previous: Option<&Fit>) -> Result<Fit> {
+        let outputs = self.outputs(chosen)?;
+        let previous = previous.filter(|fit| fit.classes == self.targets.classes());
+        let folds = self.svm.probabilities.then(|| self.calibration_folds());
+        let done = AtomicUsize::new(0);
+        let solve = |&(output, pair): &(usize, Option<(usize, usize)>)| {
+            let part = Part::new(&self, output, pair);
+            let guess = previous.and_then(|fit| {
+                let machine = fit.machine(output)?;
+                Some((machine, self.growth(fit, machine)))
+            });
+            let mut machine = part.solve(guess)?;
+            if let Some(folds) = &folds {
+                machine.calibration = Some(Box::new(part.calibrate(&mut machine, folds)?));
+            }
+            self.svm.observer.solved(done.fetch_add(1, Ordering::Relaxed) + 1, outputs.len());
+            Ok(machine)
+        };
+        let machines = match &outputs[..] {
+            [only] => vec![solve(only)?],
+            // Pairs differ widely in cost, so every one must be free to move to an idle thread.
+            many => many.par_iter().with_max_len(1).map(solve).collect::<Result<_>>()?,
+        };
+        let report = Report {
+            formulation: self.svm.formulation,
+            tolerance: self.svm.tolerance,
+            rows: self.gram.len(),
+            class_weights: self.weights.of_class,
+            target_scale: self.unit,
+            proven_psd: self.svm.is_proven_psd(),
+            outcomes: Vec::new(),
+        };
+        let classes = self.targets.classes().to_vec();
+        Ok(Fit { classes, report, calibrated: self.svm.probabilities, machines })
+    }
+
+    /// The outputs to solve, rising, each with its pair of classes.
+    #[expect(clippy::type_complexity)]
+    fn outputs(&self, chosen: Option<&[usize]>) -> Result<Vec<(usize, Option<(usize, usize)>)>> {
+        let classes = self.targets.labels().map(|labels| labels.classes().len());
+        let count = classes.map_or(1, pair_count);
+        let mut wanted = vec![chosen.is_none(); count];
+        for &output in chosen.unwrap_or_default() {
+            let unknown = || Error::Data(format!("there is no pair {output} among {count}"));
+            *wanted.get_mut(output).ok_or_else(unknown)? = true;
+        }
+        let all = pairs(classes.unwrap_or(2)).map(|pair| classes.and(Some(pair)));
+        Ok(all.enumerate().filter(|&(output, _)| wanted[output]).collect())
+    }
+
+    /// The factor that makes a start of an earlier machine's coefficients. Those at their bound
+    /// mostly stay there as C changes; if none is, a larger C changes nothing.
+    fn growth(&self, fit: &Fit, machine: &Machine) -> f64 {
+        let (Some(old), Some(new)) = (fit.report.formulation.c(), self.svm.formulation.c()) else {
+            return 1.0;
+        };
+        let ratio = new / old;
+        let unchanged = ratio > 1.0 && machine.outcome.bounded == 0;
+        if ratio.is_normal() && !unchanged { ratio } else { 1.0 }
+    }
+}

@@ -1,0 +1,177 @@
+//! One score of a model: stating its problem, and reading the solution.
+
+use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
+use svm_gram::Gram;
+use svm_solver::{Problem, Solution};
+
+use super::{TargetScale, Targets, job::Job, observer::ForSolver};
+use crate::{Calibration, Error, Formulation, Outcome, Result, Status};
+
+/// f(x) = Σ coefficient × k(row, x) + bias, over rows of the kernel matrix.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(super) struct Machine {
+    pub output: usize,
+    /// Those of the pair's first class come first.
+    pub rows: Vec<usize>,
+    pub first_class_rows: usize,
+    pub coefficients: Vec<f64>,
+    pub bias: f64,
+    pub outcome: Outcome,
+    pub calibration: Option<Box<Calibration>>,
+}
+
+impl Machine {
+    pub fn scores(&self, gram: &dyn Gram, rows: &[usize]) -> Result<Vec<f64>> {
+        let mut scores = svm_gram::multiply(gram, rows, &self.rows, &self.coefficients)?;
+        scores.iter_mut().for_each(|score| *score += self.bias);
+        Ok(scores)
+    }
+
+    pub fn is_valid(&self, rows: usize) -> bool {
+        self.rows.len() == self.coefficients.len()
+            && self.first_class_rows <= self.rows.len()
+            && self.rows.iter().all(|&row| row < rows)
+    }
+}
+
+/// The training rows of one machine.
+pub(super) struct Part<'a> {
+    pub job: &'a Job<'a>,
+    pub output: usize,
+    pub pair: Option<(usize, usize)>,
+    /// Those of the pair's first class come first.
+    pub rows: Vec<usize>,
+    pub first_class_rows: usize,
+    pub formulation: Formulation,
+}
+
+impl<'a> Part<'a> {
+    pub fn new(job: &'a Job<'a>, output: usize, pair: Option<(usize, usize)>) -> Self {
+        let (first, second) = match pair {
+            Some((first, second)) => (&job.groups[first][..], &job.groups[second][..]),
+            None => (&job.groups[0][..], &[][..]),
+        };
+        let (rows, formulation) = ([first, second].concat(), job.svm.formulation);
+        Self { job, output, pair, rows, first_class_rows: first.len(), formulation }
+    }
+
+    /// The same problem on fewer rows.
+    pub fn filter(&self, keep: impl Fn(usize) -> bool) -> Self {
+        let first = &self.rows[..self.first_class_rows];
+        let first_class_rows = first.iter().filter(|&&row| keep(row)).count();
+        let rows = self.rows.iter().copied().filter(|&row| keep(row)).collect();
+        Self { rows, first_class_rows, ..*self }
+    }
+
+    /// The number of rows in each class of the pair.
+    pub fn class_sizes(&self) -> [usize; 2] {
+        [self.first_class_rows, self.rows.len() - self.first_class_rows]
+    }
+
+    /// Solves, starting from a multiple of another machine's coefficients if one is given.
+    pub fn solve(&self, guess: Option<(&Machine, f64)>) -> Result<Machine> {
+        let job = self.job;
+        if job.svm.observer.cancelled() {
+            return Err(Error::Cancelled);
+        }
+        if self.pair.is_some() && self.class_sizes().contains(&0) {
+            // A class without rows loses to every class that has some.
+            let [first, second] = self.class_sizes().map(|size| size.min(1) as f64);
+            return Ok(Machine { output: self.output, bias: first - second, ..Machine::default() });
+        }
+        let weights: Vec<f64> = self.rows.iter().map(|&row| job.weights.of_row[row]).collect();
+        let solution = self.problem(&weights).and_then(|problem| {
+            let problem = match guess {
+                Some((machine, factor)) => problem.warm_start(&self.start(machine, factor)),
+                None => problem,
+            };
+            svm_solver::solve(job.gram, &problem, &job.settings, &ForSolver(job.svm.observer))
+        });
+        Ok(self.machine(solution.map_err(|error| self.explain(error))?, &weights))
+    }
+
+    fn problem(&self, weights: &[f64]) -> Result<Problem, svm_solver::Error> {
+        let (job, rows) = (self.job, &self.rows[..]);
+        let bounds = |c: f64| Vec::from_iter(weights.iter().map(|weight| c * weight));
+        let positive = || Vec::from_iter((0..rows.len()).map(|place| place < self.first_class_rows));
+        let values = || match job.targets {
+            Targets::Values(y) => rows.iter().map(|&row| (y[row] - job.centre) / job.unit).collect(),
+            _ => Vec::new(),
+        };
+        match self.formulation {
+            Formulation::CSvc { c } => Problem::c_svc(rows, &positive(), &bounds(c)),
+            Formulation::NuSvc { nu } => match Problem::nu_svc(rows, &positive(), weights, nu) {
+                // Nu was checked for the whole fit. A fold may be a little less balanced.
+                Err(svm_solver::Error::InfeasibleNu { largest, .. }) => {
+                    Problem::nu_svc(rows, &positive(), weights, largest)
+                }
+                problem => problem,
+            },
+            Formulation::OneClass { nu } => Problem::one_class(rows, weights, nu),
+            Formulation::EpsilonSvr { c, epsilon } => {
+                let own_unit = job.svm.target_scale == TargetScale::StandardButEpsilon;
+                let epsilon = if own_unit { epsilon / job.unit } else { epsilon };
+                Problem::epsilon_svr(rows, &values(), &bounds(c), epsilon)
+            }
+            Formulation::NuSvr { c, nu } => Problem::nu_svr(rows, &values(), &bounds(c), nu),
+        }
+    }
+
+    fn start(&self, machine: &Machine, factor: f64) -> Vec<f64> {
+        let known: FxHashMap<_, _> = machine.rows.iter().zip(&machine.coefficients).collect();
+        let factor = factor / self.job.unit;
+        self.rows.iter().map(|row| known.get(row).map_or(0.0, |&old| old * factor)).collect()
+    }
+
+    /// Keeps the rows that have a coefficient, and returns to the targets' own unit.
+    fn machine(&self, solution: Solution, weights: &[f64]) -> Machine {
+        let unit = self.job.unit;
+        let bound = self.formulation.c().or(solution.margin.map(f64::recip)).unwrap_or(1.0);
+        let mut machine = Machine { output: self.output, ..Machine::default() };
+        let mut bounded = 0;
+        for (place, &coefficient) in solution.coefficients.iter().enumerate() {
+            if coefficient != 0.0 {
+                machine.rows.push(self.rows[place]);
+                machine.coefficients.push(coefficient * unit);
+                machine.first_class_rows += usize::from(place < self.first_class_rows);
+                bounded += usize::from(coefficient.abs() >= bound * weights[place] * (1.0 - 1e-12));
+            }
+        }
+        machine.bias = solution.bias * unit + self.job.centre;
+        if let Formulation::OneClass { .. } = self.formulation {
+            // A row exactly on the boundary, as all are if all are equal, is no outlier.
+            let rounding = (1e-12 * machine.bias.abs()).min(self.job.svm.tolerance / 10.0);
+            machine.bias += rounding.max(f64::MIN_POSITIVE);
+        }
+        machine.outcome = Outcome {
+            status: match solution.status {
+                svm_solver::Status::Converged => Status::Converged,
+                svm_solver::Status::IterationLimit => Status::IterationLimit,
+                svm_solver::Status::TimeLimit => Status::TimeLimit,
+                svm_solver::Status::Stalled => Status::Stalled,
+            },
+            iterations: solution.iterations,
+            objective: solution.objective * unit * unit,
+            duality_gap: solution.duality_gap * unit * unit,
+            violation: solution.violation,
+            support_vectors: machine.rows.len(),
+            bounded,
+            margin: solution.margin,
+            epsilon: solution.epsilon.map(|epsilon| epsilon * unit),
+        };
+        machine
+    }
+
+    fn explain(&self, error: svm_solver::Error) -> Error {
+        let name = |class: usize| self.job.targets.classes()[class].clone();
+        match error {
+            svm_solver::Error::Cancelled => Error::Cancelled,
+            svm_solver::Error::Gram(error) => error.into(),
+            cause => {
+                let pair = self.pair.map(|(first, second)| Box::new((name(first), name(second))));
+                Error::Solver { pair, cause }
+            }
+        }
+    }
+}
