@@ -10,7 +10,7 @@ use crate::{Calibration, Error, Label, Model, Result, Task, model::Basis};
 pub(crate) fn write(model: &Model) -> Result<String> {
     let refuse = |part: String| Error::CannotHold { format: "LIBSVM's model format", part };
     let kernel = match model.kernel() {
-        Some(kernel) => kernel_lines(kernel).ok_or_else(|| refuse(format!("the kernel {kernel:.200}")))?,
+        Some(kernel) => kernel_lines(kernel).ok_or_else(|| refuse(format!("the kernel {:.200}", kernel.to_string())))?,
         None => "precomputed".into(),
     };
     let fits = |label: &&Label| matches!(label, Label::Integer(n) if i32::try_from(*n).is_ok());
