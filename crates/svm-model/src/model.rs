@@ -37,7 +37,10 @@ pub struct Model {
 pub(crate) enum Basis {
     Vectors(Vectors),
     /// The query holds them, in these `columns` of `width`.
-    Given { columns: Vec<usize>, width: Option<usize> },
+    Given {
+        columns: Vec<usize>,
+        width: Option<usize>,
+    },
 }
 
 #[derive(Clone)]
@@ -166,11 +169,16 @@ impl Model {
     /// Replaces the kernel and keeps the coefficients. This serves to take a user's functions
     /// out of a model and put them back, where they are stored by other means.
     pub fn set_kernel(&mut self, kernel: Kernel) -> Result<()> {
-        let Basis::Vectors(vectors) = &mut self.basis else {
-            return Err(Error::Data("a model fitted on kernel values has no kernel".into()));
-        };
         kernel.check_resolved()?;
-        (vectors.kernel, vectors.scorer) = (kernel, OnceLock::new());
+        self.vectors_mut()?.kernel = kernel;
+        Ok(())
+    }
+
+    /// Replaces the support vectors by as many others, such as the same with renumbered columns.
+    pub fn set_support_vectors(&mut self, points: Points<'static>) -> Result<()> {
+        let (given, needed) = (points.len(), self.expansion.support.len());
+        require!(given == needed, "{given} points were given for {needed} support vectors");
+        self.vectors_mut()?.points = points;
         Ok(())
     }
 
@@ -188,6 +196,14 @@ impl Model {
             Basis::Vectors(vectors) => Some(vectors),
             Basis::Given { .. } => None,
         }
+    }
+
+    fn vectors_mut(&mut self) -> Result<&mut Vectors> {
+        let Basis::Vectors(vectors) = &mut self.basis else {
+            return Err(Error::Data("a model fitted on kernel values has no kernel".into()));
+        };
+        vectors.scorer.take();
+        Ok(vectors)
     }
 
     /// Checks that the parts of a loaded model fit together, so that no use of it can panic.
@@ -216,7 +232,9 @@ impl Model {
             "the probabilities' parameters do not suit the model",
         )?;
         let describes = |report: &Report| {
-            report.formulation.kind() == self.kind && report.outcomes.len() == self.outputs()
+            report.formulation.kind() == self.kind
+                && report.class_weights.len() == if classify { classes } else { 0 }
+                && report.outcomes.len() == self.outputs()
         };
         intact(self.report.iter().all(describes), "the report describes another model")?;
         Ok(self)

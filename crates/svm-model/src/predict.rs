@@ -130,8 +130,13 @@ impl Model {
             self.check_shape(points.len(), points.columns(), points.is_sparse())?;
         }
 
-        let copied = if self.scaling().is_some() && !points.is_sparse() { points.columns() } else { 0 };
+        let copied =
+            if self.scaling().is_some() && !points.is_sparse() { points.columns() } else { 0 };
         let step = (CHUNK_VALUES / self.outputs().max(copied).max(1)).max(1);
+        if let Some(kernel) = self.kernel().filter(|_| points.len() > step && !against_support) {
+            // Here an error can still name the caller's row rather than a chunk's.
+            kernel.check_points(&points)?;
+        }
         for start in (0..points.len()).step_by(step) {
             let chunk = match points.len() <= step {
                 true => points.view(),
@@ -148,7 +153,8 @@ impl Model {
             return Ok(Vec::new());
         }
         if let (Basis::Vectors(vectors), false) = (&self.basis, against_support) {
-            let scaled = vectors.scaling.as_ref().map(|scaling| scaling.apply(chunk)).transpose()?;
+            let scaled =
+                vectors.scaling.as_ref().map(|scaling| scaling.apply(chunk)).transpose()?;
             let chunk = scaled.as_ref().map_or_else(|| chunk.view(), Points::view);
             let scorer = vectors.scorer(&self.expansion)?;
             return Ok(match need {
@@ -167,8 +173,15 @@ impl Model {
     }
 
     /// Scores a row that holds its kernel values against all training rows.
-    pub(crate) fn score_given(&self, row: Point, room: &mut Vec<f64>, out: &mut [f64]) -> Result<()> {
-        let Basis::Given { columns, .. } = &self.basis else { unreachable!("the model has a kernel") };
+    pub(crate) fn score_given(
+        &self,
+        row: Point,
+        room: &mut Vec<f64>,
+        out: &mut [f64],
+    ) -> Result<()> {
+        let Basis::Given { columns, .. } = &self.basis else {
+            unreachable!("the model has a kernel")
+        };
         room.clear();
         room.extend(columns.iter().map(|&column| given_value(row, column)));
         self.score_kernel_values(room, out)
@@ -176,7 +189,10 @@ impl Model {
 
     fn score_kernel_values(&self, values: &[f64], out: &mut [f64]) -> Result<()> {
         self.expansion.score(values, out);
-        require!(out.iter().all(|score| score.is_finite()), "a score overflows, or is not a number");
+        require!(
+            out.iter().all(|score| score.is_finite()),
+            "a score overflows, or is not a number"
+        );
         Ok(())
     }
 

@@ -57,7 +57,7 @@ pub struct Outcome {
 /// What was fitted, and how well it was solved.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Report {
-    /// The problem and its parameters.
+    /// The problem and its parameters. Epsilon is in the targets' own unit.
     pub formulation: Formulation,
     /// The tolerance asked for.
     pub tolerance: f64,
@@ -65,7 +65,7 @@ pub struct Report {
     pub rows: usize,
     /// The weight of each class; empty unless the task is to classify.
     pub class_weights: Vec<f64>,
-    /// The unit in which regression targets were measured while solving; otherwise 1.
+    /// The unit of a regression's C, tolerance and violation; 1 unless the targets were scaled.
     pub target_scale: f64,
     /// Whether the kernel is proven positive semidefinite. If it is not, the solution may be
     /// only a stationary point.

@@ -41,8 +41,10 @@ impl Model {
             Basis::Vectors(vectors) => {
                 scratch.scorer = Some(vectors.scorer(&self.expansion)?.scratch());
                 let points = &vectors.points;
-                let columns = if points.is_sparse() || points.is_empty() { 0 } else { points.columns() };
-                scratch.scaled = vectors.scaling.as_ref().map(|s| s.room(columns)).unwrap_or_default();
+                let columns =
+                    if points.is_sparse() || points.is_empty() { 0 } else { points.columns() };
+                scratch.scaled =
+                    vectors.scaling.as_ref().map(|s| s.room(columns)).unwrap_or_default();
             }
         }
         Ok(scratch)

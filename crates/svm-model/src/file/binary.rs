@@ -54,7 +54,9 @@ pub(super) fn write(model: &Model) -> Result<Vec<u8>> {
             Basis::Vectors(Vectors { points, scaling, .. }) => {
                 StoredBasis::Vectors { points: points.view(), scaling: Cow::Borrowed(scaling) }
             }
-            Basis::Given { columns, width } => StoredBasis::Given { columns: columns.into(), width: *width },
+            Basis::Given { columns, width } => {
+                StoredBasis::Given { columns: columns.into(), width: *width }
+            }
         },
         expansion: Cow::Borrowed(&model.expansion),
         calibration: Cow::Borrowed(&model.calibration),
@@ -70,7 +72,9 @@ pub(super) fn read(bytes: &[u8], functions: &Functions) -> Result<Model> {
             let kernel = Kernel::parse_with(&formula, functions)?;
             Basis::Vectors(Vectors::new(kernel, points.into_owned(), scaling.into_owned()))
         }
-        (StoredBasis::Given { columns, width }, None) => Basis::Given { columns: columns.into_owned(), width },
+        (StoredBasis::Given { columns, width }, None) => {
+            Basis::Given { columns: columns.into_owned(), width }
+        }
         _ => return Err(Error::Damaged("it has a kernel or support vectors, but not both".into())),
     };
     let model = Model {

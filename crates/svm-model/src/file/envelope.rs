@@ -18,19 +18,27 @@ use crate::{Error, Result, error::intact};
 const VERSION: u32 = 1;
 const MAX_TEXT_BYTES: usize = 1 << 29;
 
-pub(crate) fn seal(magic: &[u8; 8], texts: &impl Serialize, numbers: &impl Serialize) -> Result<Vec<u8>> {
+pub(crate) fn seal(
+    magic: &[u8; 8],
+    texts: &impl Serialize,
+    numbers: &impl Serialize,
+) -> Result<Vec<u8>> {
     let cannot_hold = |part: String| Error::CannotHold { format: "the model file", part };
     let mut bytes = [&magic[..], &VERSION.to_le_bytes()].concat();
     let text_bytes = encode_into_std_write(texts, &mut bytes, legacy());
     if text_bytes.map_err(|error| cannot_hold(error.to_string()))? > MAX_TEXT_BYTES {
         return Err(cannot_hold(format!("more than {MAX_TEXT_BYTES} bytes of text")));
     }
-    encode_into_std_write(numbers, &mut bytes, legacy()).map_err(|error| cannot_hold(error.to_string()))?;
+    encode_into_std_write(numbers, &mut bytes, legacy())
+        .map_err(|error| cannot_hold(error.to_string()))?;
     bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
     Ok(bytes)
 }
 
-pub(crate) fn open<T: DeserializeOwned, N: DeserializeOwned>(magic: &[u8; 8], bytes: &[u8]) -> Result<(T, N)> {
+pub(crate) fn open<T: DeserializeOwned, N: DeserializeOwned>(
+    magic: &[u8; 8],
+    bytes: &[u8],
+) -> Result<(T, N)> {
     intact(bytes.starts_with(magic), "it does not start as one")?;
     let cut_short = || Error::Damaged("it is cut short".into());
     let (version, rest) = bytes[magic.len()..].split_first_chunk().ok_or_else(cut_short)?;

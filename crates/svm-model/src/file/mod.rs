@@ -78,5 +78,6 @@ fn read_if_model(path: &Path) -> io::Result<Vec<u8>> {
 }
 
 fn store(path: &Path, bytes: &[u8]) -> Result<()> {
-    write_atomically(path, |out| out.write_all(bytes)).map_err(|cause| Error::Io { path: path.into(), cause })
+    write_atomically(path, |out| out.write_all(bytes))
+        .map_err(|cause| Error::Io { path: path.into(), cause })
 }

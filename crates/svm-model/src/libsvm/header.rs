@@ -48,7 +48,11 @@ impl<'a> Header<'a> {
     /// The `count` values of a key. An empty list may be left out.
     pub fn list<T: FromStr>(&self, key: &str, count: usize) -> Result<Vec<T>> {
         let Some(&(number, values)) = self.0.get(key) else {
-            return if count == 0 { Ok(Vec::new()) } else { Err(Error::Damaged(format!("it has no {key}"))) };
+            return if count == 0 {
+                Ok(Vec::new())
+            } else {
+                Err(Error::Damaged(format!("it has no {key}")))
+            };
         };
         let values = values.split_whitespace().map(|word| parse(number, word, key));
         let values: Vec<T> = values.collect::<Result<_>>()?;
@@ -88,7 +92,8 @@ impl<'a> Header<'a> {
         let has = |key| self.0.contains_key(key);
         Ok(match task {
             Task::Classify if has("probA") || has("probB") => {
-                let both = self.list("probA", outputs)?.into_iter().zip(self.list("probB", outputs)?);
+                let both =
+                    self.list("probA", outputs)?.into_iter().zip(self.list("probB", outputs)?);
                 Some(Calibration::Sigmoids(both.map(|(a, b)| Sigmoid { a, b }).collect()))
             }
             Task::Regress if has("probA") => Some(Calibration::Laplace(self.one("probA")?)),

@@ -25,7 +25,8 @@ fn without_mark(bytes: &[u8]) -> &[u8] {
 }
 
 pub(crate) fn read(bytes: &[u8]) -> Result<Model> {
-    let text = str::from_utf8(without_mark(bytes)).map_err(|_| Error::Damaged("it is not text".into()))?;
+    let text =
+        str::from_utf8(without_mark(bytes)).map_err(|_| Error::Damaged("it is not text".into()))?;
     // Only the line break tells a whole last line from one that has lost digits or entries.
     intact(text.ends_with('\n'), "its last line has no line break, so it may be cut short")?;
     let mut lines = (1..).zip(text.lines());
@@ -41,7 +42,8 @@ pub(crate) fn read(bytes: &[u8]) -> Result<Model> {
         intact(classes == 2, "nr_class must be 2 in a model without classes")?;
         (Vec::new(), vec![count])
     };
-    let biases: Vec<_> = header.list::<f64>("rho", pair_count(classes))?.iter().map(|rho| -rho).collect();
+    let biases: Vec<_> =
+        header.list::<f64>("rho", pair_count(classes))?.iter().map(|rho| -rho).collect();
     let calibration = header.calibration(kind.task(), biases.len())?;
 
     let (coefficients, points) = read_vectors(lines, count, classes - 1)?;
@@ -76,10 +78,14 @@ fn read_vectors<'a>(
         }
         let mut entries: Vec<(u32, f64)> = Vec::new();
         for word in words {
-            let (index, value) = word.split_once(':').ok_or_else(|| unexpected(number, word, "index:value"))?;
+            let (index, value) =
+                word.split_once(':').ok_or_else(|| unexpected(number, word, "index:value"))?;
             let index = parse(number, index, "an index")?;
             if index > MAX_INDEX || entries.last().is_some_and(|&(last, _)| last >= index) {
-                return Err(at_line(number, format!("index {index}: indices must rise, up to {MAX_INDEX}")));
+                return Err(at_line(
+                    number,
+                    format!("index {index}: indices must rise, up to {MAX_INDEX}"),
+                ));
             }
             entries.push((index, finite(number, value)?));
         }

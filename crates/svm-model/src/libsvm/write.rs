@@ -10,7 +10,8 @@ use crate::{Calibration, Error, Label, Model, Result, Task, model::Basis};
 pub(crate) fn write(model: &Model) -> Result<String> {
     let refuse = |part: String| Error::CannotHold { format: "LIBSVM's model format", part };
     let kernel = match model.kernel() {
-        Some(kernel) => kernel_lines(kernel).ok_or_else(|| refuse(format!("the kernel {:.200}", kernel.to_string())))?,
+        Some(kernel) => kernel_lines(kernel)
+            .ok_or_else(|| refuse(format!("the kernel {:.200}", kernel.to_string())))?,
         None => "precomputed".into(),
     };
     let fits = |label: &&Label| matches!(label, Label::Integer(n) if i32::try_from(*n).is_ok());
@@ -47,7 +48,9 @@ fn kernel_lines(kernel: &Kernel) -> Option<String> {
         (_, Map::Power { gamma, coef0, degree }) => {
             format!("polynomial\ndegree {degree}\ngamma {}\ncoef0 {}", Number(gamma), Number(coef0))
         }
-        (_, Map::Tanh { gamma, coef0 }) => format!("sigmoid\ngamma {}\ncoef0 {}", Number(gamma), Number(coef0)),
+        (_, Map::Tanh { gamma, coef0 }) => {
+            format!("sigmoid\ngamma {}\ncoef0 {}", Number(gamma), Number(coef0))
+        }
         _ => return None,
     })
 }

@@ -66,7 +66,12 @@ impl Part<'_> {
         })
     }
 
-    fn held_out(&self, whole: &mut Machine, fold_of: &[usize], folds: usize) -> Result<Vec<Sample>> {
+    fn held_out(
+        &self,
+        whole: &mut Machine,
+        fold_of: &[usize],
+        folds: usize,
+    ) -> Result<Vec<Sample>> {
         // The whole machine has seen the held-out labels. As a start it leaves no trace only if the
         // problem is convex and is solved to the end.
         let svm = self.job.svm;
@@ -78,7 +83,9 @@ impl Part<'_> {
             }
             let machine = match self.filter(|row| fold_of[row] != fold).solve(start) {
                 // A fold in which nu-SVC finds no margin has no opinion.
-                Err(Error::Solver { cause: svm_solver::Error::NoMargin { .. }, .. }) => Machine::default(),
+                Err(Error::Solver { cause: svm_solver::Error::NoMargin { .. }, .. }) => {
+                    Machine::default()
+                }
                 machine => machine?,
             };
             Ok((held_out.samples(&machine)?, machine.outcome.status))

@@ -12,7 +12,8 @@ impl Svm<'_> {
 
     /// Checks the parameters alone, which needs no data.
     pub fn check_parameters(&self) -> Result<()> {
-        let positive = |name, x: f64| domain(name, x, x > 0.0 && x.is_finite(), "finite and above 0");
+        let positive =
+            |name, x: f64| domain(name, x, x > 0.0 && x.is_finite(), "finite and above 0");
         match self.formulation {
             Formulation::CSvc { c } => domain("C", c, c > 0.0, "above 0")?,
             Formulation::EpsilonSvr { c, epsilon } => {

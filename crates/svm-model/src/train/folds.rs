@@ -20,7 +20,10 @@ pub struct Folds {
 #[derive(Clone, Debug, PartialEq, Eq)]
 enum Splits {
     /// Each row is held out by one fold and trains all others.
-    Partition { fold_of: Vec<usize>, count: usize },
+    Partition {
+        fold_of: Vec<usize>,
+        count: usize,
+    },
     Listed(Vec<(Vec<usize>, Vec<usize>)>),
 }
 
@@ -104,7 +107,9 @@ impl Folds {
     pub fn split(&self, fold: usize) -> (Vec<usize>, Vec<usize>) {
         assert!(fold < self.count(), "there is no fold {fold}");
         match &self.splits {
-            Splits::Partition { fold_of, .. } => (0..self.rows).partition(|&row| fold_of[row] != fold),
+            Splits::Partition { fold_of, .. } => {
+                (0..self.rows).partition(|&row| fold_of[row] != fold)
+            }
             Splits::Listed(splits) => splits[fold].clone(),
         }
     }

@@ -10,17 +10,20 @@ use svm_gram::Gram;
 use svm_solver::Settings;
 
 use super::{
-    Fit, Svm, TargetScale, Targets,
-    machine::{Machine, Part},
-    statistics::Moments,
+    Fit, Svm, TargetScale, Targets, machine::Part, start::Start, statistics::Moments,
     weights::Weights,
 };
-use crate::{Error, Report, Result, error::require, pair_count, pairs};
+use crate::{Error, Formulation, Report, Result, error::require, pair_count, pairs};
+
+/// The two classes that a score tells apart; `None` if the task has no classes.
+pub(super) type Pair = Option<(usize, usize)>;
 
 pub(super) struct Job<'a> {
     pub svm: &'a Svm<'a>,
     pub gram: &'a dyn Gram,
     pub targets: &'a Targets,
+    /// With epsilon in the targets' own unit.
+    pub formulation: Formulation,
     pub weights: Weights,
     pub settings: Settings,
     /// The solver sees a regression's targets as (y − centre) / unit.
@@ -52,25 +55,27 @@ impl<'a> Job<'a> {
             }
             _ => (0.0, 1.0),
         };
+        let formulation = match (svm.formulation, svm.target_scale) {
+            (Formulation::EpsilonSvr { c, epsilon }, TargetScale::Standard) => {
+                Formulation::EpsilonSvr { c, epsilon: epsilon * unit }
+            }
+            (formulation, _) => formulation,
+        };
         let mut groups = vec![Vec::new(); targets.classes().len().max(1)];
         for row in (0..gram.len()).filter(|&row| weights.of_row[row] > 0.0) {
             groups[targets.labels().map_or(0, |labels| labels.indices()[row] as usize)].push(row);
         }
-        Ok(Self { svm, gram, targets, weights, settings, centre, unit, groups })
+        Ok(Self { svm, gram, targets, formulation, weights, settings, centre, unit, groups })
     }
 
     /// Solves the `chosen` outputs, or all.
-    pub fn run(self, chosen: Option<&[usize]>, previous: Option<&Fit>) -> Result<Fit> {
+    pub fn run(self, chosen: Option<&[usize]>, start: Option<Start>) -> Result<Fit> {
         let outputs = self.outputs(chosen)?;
-        let previous = previous.filter(|fit| fit.classes == self.targets.classes());
         let folds = self.svm.probabilities.then(|| self.calibration_folds());
         let done = AtomicUsize::new(0);
-        let solve = |&(output, pair): &(usize, Option<(usize, usize)>)| {
+        let solve = |&(output, pair): &(usize, Pair)| {
             let part = Part::new(&self, output, pair);
-            let guess = previous.and_then(|fit| {
-                let machine = fit.machine(output)?;
-                Some((machine, self.growth(fit, machine)))
-            });
+            let guess = start.as_ref().and_then(|start| start.guess(output, self.formulation.c()));
             let mut machine = part.solve(guess)?;
             if let Some(folds) = &folds {
                 machine.calibration = Some(Box::new(part.calibrate(&mut machine, folds)?));
@@ -84,7 +89,7 @@ impl<'a> Job<'a> {
             many => many.par_iter().with_max_len(1).map(solve).collect::<Result<_>>()?,
         };
         let report = Report {
-            formulation: self.svm.formulation,
+            formulation: self.formulation,
             tolerance: self.svm.tolerance,
             rows: self.gram.len(),
             class_weights: self.weights.of_class,
@@ -97,8 +102,7 @@ impl<'a> Job<'a> {
     }
 
     /// The outputs to solve, rising, each with its pair of classes.
-    #[expect(clippy::type_complexity)]
-    fn outputs(&self, chosen: Option<&[usize]>) -> Result<Vec<(usize, Option<(usize, usize)>)>> {
+    fn outputs(&self, chosen: Option<&[usize]>) -> Result<Vec<(usize, Pair)>> {
         let classes = self.targets.labels().map(|labels| labels.classes().len());
         let count = classes.map_or(1, pair_count);
         let mut wanted = vec![chosen.is_none(); count];
@@ -108,16 +112,5 @@ impl<'a> Job<'a> {
         }
         let all = pairs(classes.unwrap_or(2)).map(|pair| classes.and(Some(pair)));
         Ok(all.enumerate().filter(|&(output, _)| wanted[output]).collect())
-    }
-
-    /// The factor that makes a start of an earlier machine's coefficients. Those at their bound
-    /// mostly stay there as C changes; if none is, a larger C changes nothing.
-    fn growth(&self, fit: &Fit, machine: &Machine) -> f64 {
-        let (Some(old), Some(new)) = (fit.report.formulation.c(), self.svm.formulation.c()) else {
-            return 1.0;
-        };
-        let ratio = new / old;
-        let unchanged = ratio > 1.0 && machine.outcome.bounded == 0;
-        if ratio.is_normal() && !unchanged { ratio } else { 1.0 }
     }
 }

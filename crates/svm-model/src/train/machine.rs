@@ -5,7 +5,11 @@ use serde::{Deserialize, Serialize};
 use svm_gram::Gram;
 use svm_solver::{Problem, Solution};
 
-use super::{TargetScale, Targets, job::Job, observer::ForSolver};
+use super::{
+    Targets,
+    job::{Job, Pair},
+    observer::ForSolver,
+};
 use crate::{Calibration, Error, Formulation, Outcome, Result, Status};
 
 /// f(x) = Σ coefficient × k(row, x) + bias, over rows of the kernel matrix.
@@ -39,7 +43,7 @@ impl Machine {
 pub(super) struct Part<'a> {
     pub job: &'a Job<'a>,
     pub output: usize,
-    pub pair: Option<(usize, usize)>,
+    pub pair: Pair,
     /// Those of the pair's first class come first.
     pub rows: Vec<usize>,
     pub first_class_rows: usize,
@@ -47,12 +51,12 @@ pub(super) struct Part<'a> {
 }
 
 impl<'a> Part<'a> {
-    pub fn new(job: &'a Job<'a>, output: usize, pair: Option<(usize, usize)>) -> Self {
+    pub fn new(job: &'a Job<'a>, output: usize, pair: Pair) -> Self {
         let (first, second) = match pair {
             Some((first, second)) => (&job.groups[first][..], &job.groups[second][..]),
             None => (&job.groups[0][..], &[][..]),
         };
-        let (rows, formulation) = ([first, second].concat(), job.svm.formulation);
+        let (rows, formulation) = ([first, second].concat(), job.formulation);
         Self { job, output, pair, rows, first_class_rows: first.len(), formulation }
     }
 
@@ -94,9 +98,12 @@ impl<'a> Part<'a> {
     fn problem(&self, weights: &[f64]) -> Result<Problem, svm_solver::Error> {
         let (job, rows) = (self.job, &self.rows[..]);
         let bounds = |c: f64| Vec::from_iter(weights.iter().map(|weight| c * weight));
-        let positive = || Vec::from_iter((0..rows.len()).map(|place| place < self.first_class_rows));
+        let positive =
+            || Vec::from_iter((0..rows.len()).map(|place| place < self.first_class_rows));
         let values = || match job.targets {
-            Targets::Values(y) => rows.iter().map(|&row| (y[row] - job.centre) / job.unit).collect(),
+            Targets::Values(y) => {
+                rows.iter().map(|&row| (y[row] - job.centre) / job.unit).collect()
+            }
             _ => Vec::new(),
         };
         match self.formulation {
@@ -110,9 +117,7 @@ impl<'a> Part<'a> {
             },
             Formulation::OneClass { nu } => Problem::one_class(rows, weights, nu),
             Formulation::EpsilonSvr { c, epsilon } => {
-                let own_unit = job.svm.target_scale == TargetScale::StandardButEpsilon;
-                let epsilon = if own_unit { epsilon / job.unit } else { epsilon };
-                Problem::epsilon_svr(rows, &values(), &bounds(c), epsilon)
+                Problem::epsilon_svr(rows, &values(), &bounds(c), epsilon / job.unit)
             }
             Formulation::NuSvr { c, nu } => Problem::nu_svr(rows, &values(), &bounds(c), nu),
         }

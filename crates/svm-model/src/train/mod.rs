@@ -1,8 +1,10 @@
 //! Fitting. [`Svm`] holds the parameters; [`Prepared`] the scaled rows and the settled kernel;
 //! `job` solves one machine for each score on a kernel matrix; [`Fit`] gathers them into a model.
 
+mod assemble;
 mod calibrate;
 mod check;
+mod entry;
 mod fit;
 mod folds;
 mod job;
@@ -11,6 +13,7 @@ mod observer;
 mod platt;
 mod precomputed;
 mod prepared;
+mod start;
 mod statistics;
 mod svm;
 mod targets;

@@ -17,7 +17,8 @@ pub(super) fn fit(samples: &[Sample]) -> Sigmoid {
     // Standard scores and weights that sum to 1 let one tolerance serve all data.
     let centre = samples.iter().map(|s| s.weight / total * s.score).sum::<f64>();
     let spread = samples.iter().map(|s| s.weight / total * (s.score - centre).abs()).sum::<f64>();
-    let prior_odds = (second * (1.0 - soft[0]) + first * (1.0 - soft[1])) / (second * soft[0] + first * soft[1]);
+    let prior_odds =
+        (second * (1.0 - soft[0]) + first * (1.0 - soft[1])) / (second * soft[0] + first * soft[1]);
     let prior = Sigmoid { a: 0.0, b: prior_odds.ln() };
     if spread <= 1e-12 * centre.abs() + f64::MIN_POSITIVE {
         return prior;
@@ -93,7 +94,10 @@ mod tests {
     fn recovers_the_true_sigmoid_whatever_the_unit_of_the_scores() {
         for unit in [1e-100, 1.0, 1e100] {
             let found = fit(&samples(Sigmoid { a: -1.5, b: 0.4 }, unit));
-            assert!((found.a * unit + 1.5).abs() < 1e-4 && (found.b - 0.4).abs() < 1e-4, "{found:?}");
+            assert!(
+                (found.a * unit + 1.5).abs() < 1e-4 && (found.b - 0.4).abs() < 1e-4,
+                "{found:?}"
+            );
         }
     }
 

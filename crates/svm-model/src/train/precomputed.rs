@@ -41,7 +41,11 @@ impl<'a> KernelRows<'a> {
     }
 
     pub fn gram(&self) -> Result<Precomputed<'_>> {
-        let values = if self.rows.is_sparse() { Cow::Owned(self.gather()?) } else { self.rows.values().into() };
+        let values = if self.rows.is_sparse() {
+            Cow::Owned(self.gather()?)
+        } else {
+            self.rows.values().into()
+        };
         let gram = Precomputed::new(values, self.len())?;
         svm_gram::check_definite(&gram)?;
         Ok(gram)
@@ -49,7 +53,7 @@ impl<'a> KernelRows<'a> {
 
     pub fn basis(&self, support: &[usize]) -> Basis {
         let columns = support.iter().map(|&row| self.columns[row]).collect();
-        Basis::Given { columns, width: (!self.rows.is_sparse()).then_some(self.width) }
+        Basis::Given { columns, width: Some(self.width) }
     }
 
     fn gather(&self) -> Result<Vec<f64>> {

@@ -1,7 +1,7 @@
 //! Training data made ready for kernel work.
 
 use svm_gram::{Gram, KernelGram, Options};
-use svm_kernels::{Kernel, Points};
+use svm_kernels::{Columns, Kernel, Points};
 
 use super::{Fit, IntoTargets, Svm, Targets, precomputed::KernelRows};
 use crate::{
@@ -46,7 +46,8 @@ impl Svm<'_> {
         rows: impl IntoPoints<'p>,
         targets: impl IntoTargets,
     ) -> Result<Prepared<'p>> {
-        let (points, targets) = (rows.into_points()?, targets.into_targets(self.formulation.task())?);
+        let (points, targets) =
+            (rows.into_points()?, targets.into_targets(self.formulation.task())?);
         let weights = self.weigh_all(points.len(), &targets)?;
         let rows = match &self.kernel {
             Some(kernel) => self.settle(points, kernel, weights.observed())?,
@@ -61,7 +62,8 @@ impl Svm<'_> {
             Some(scaling) => scaling.apply(&points)?,
             None => points,
         };
-        let kernel = kernel.resolve(&points, Some(weights))?;
+        let features = Columns::range(self.first_column..);
+        let kernel = kernel.resolve_within(&points, Some(weights), &features)?;
         Ok(Rows::Features { points, kernel, scaling })
     }
 }
@@ -116,9 +118,11 @@ impl Prepared<'_> {
         };
         require!(fit.report.rows == rows, "the fit is of {} rows, not {rows}", fit.report.rows);
         fit.into_model_with(|support| match &self.rows {
-            Rows::Features { points, kernel, scaling } => {
-                Basis::Vectors(Vectors::new(kernel.clone(), points.select(support), scaling.clone()))
-            }
+            Rows::Features { points, kernel, scaling } => Basis::Vectors(Vectors::new(
+                kernel.clone(),
+                points.select(support),
+                scaling.clone(),
+            )),
             Rows::KernelValues(rows) => rows.basis(support),
         })
     }

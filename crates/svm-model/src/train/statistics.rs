@@ -107,7 +107,8 @@ impl Scaling {
 /// The columns that have non-zero entries, rising, with the statistics of those entries.
 fn non_zero_columns(points: &Points, weights: &[f64]) -> Vec<(u32, Column)> {
     // Indices may go far beyond the number of entries. Only those below it get a direct slot.
-    let mut near = vec![Column::default(); points.columns().min(points.values().len()).min(1 << 20)];
+    let mut near =
+        vec![Column::default(); points.columns().min(points.values().len()).min(1 << 20)];
     let mut far = FxHashMap::<u32, Column>::default();
     for (point, &weight) in points.iter().zip(weights).filter(|(_, weight)| **weight > 0.0) {
         for (index, value) in point.entries().filter(|&(_, value)| value != 0.0) {

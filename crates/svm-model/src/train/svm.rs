@@ -2,11 +2,10 @@
 
 use std::time::Duration;
 
-use svm_gram::{Gram, Options};
 use svm_kernels::Kernel;
 
-use super::{ClassWeights, Fit, IntoTargets, Observer, Targets, job::Job};
-use crate::{Formulation, IntoPoints, Model, Result, Scale};
+use super::{ClassWeights, Observer};
+use crate::{Formulation, Model, Scale};
 
 /// The unit in which a regression measures its targets.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -38,6 +37,7 @@ pub struct Svm<'a> {
     pub(super) formulation: Formulation,
     /// `None` if the rows are kernel values.
     pub(super) kernel: Option<Kernel>,
+    pub(super) first_column: u32,
     pub(super) scale: Scale,
     pub(super) target_scale: TargetScale,
     pub(super) weights: Option<&'a [f64]>,
@@ -61,6 +61,7 @@ impl<'a> Svm<'a> {
         Self {
             formulation,
             kernel: Some(Kernel::default()),
+            first_column: 0,
             scale: Scale::None,
             target_scale: TargetScale::None,
             weights: None,
@@ -117,6 +118,12 @@ impl<'a> Svm<'a> {
     /// The kernel. A gamma left open becomes 1 / (columns × variance of all scaled values).
     pub fn kernel(self, kernel: Kernel) -> Self {
         Self { kernel: Some(kernel), ..self }
+    }
+
+    /// Leaves the columns below this out of the rule for gamma. Give 1 for data that number their
+    /// features from 1, where column 0 is no feature.
+    pub fn first_column(self, first_column: u32) -> Self {
+        Self { first_column, ..self }
     }
 
     /// The rows are kernel values: a dense square matrix, or sparse rows in LIBSVM's layout, where
@@ -204,60 +211,6 @@ impl<'a> Svm<'a> {
     /// Reports progress to `observer`, which can also cancel.
     pub fn observer(self, observer: &'a dyn Observer) -> Self {
         Self { observer, ..self }
-    }
-
-    /// Fits a model.
-    pub fn fit<'p>(&self, rows: impl IntoPoints<'p>, targets: impl IntoTargets) -> Result<Model> {
-        let data = self.prepare(rows, targets)?;
-        let fit = self.fit_all(&*data.gram()?, data.targets())?;
-        data.model(fit)
-    }
-
-    /// Fits a model on any kernel matrix, such as a function of strings. It predicts from
-    /// kernel values: see [`Queries`](crate::Queries). The kernel and scaling set here are unused.
-    pub fn fit_gram(&self, gram: &dyn Gram, targets: impl IntoTargets) -> Result<Model> {
-        let targets = targets.into_targets(self.formulation.task())?;
-        self.check(gram.len(), &targets)?;
-        svm_gram::check_definite(gram)?;
-        self.clone().precomputed().fit_all(gram, &targets)?.into_model()
-    }
-
-    /// The options for a kernel matrix of your own making: the cache budget, and the classes,
-    /// so that pairs share cached values.
-    pub fn gram_options(&self, targets: &Targets) -> Options {
-        let default = Options::default();
-        Options {
-            cache_bytes: self.cache_bytes.unwrap_or(default.cache_bytes),
-            groups: targets.labels().map(|labels| labels.indices().to_vec()),
-            ..default
-        }
-    }
-
-    /// Fits some rows of a kernel matrix, as if there were no others: the step of a search.
-    ///
-    /// `gram` is the matrix of this kernel; call [`precomputed`](Self::precomputed) if it is not.
-    /// `targets` and weights cover all its rows. A row listed twice counts twice. `previous`
-    /// should be a fit of the same rows, such as the one for the C before.
-    pub fn fit_rows(
-        &self,
-        gram: &dyn Gram,
-        targets: &Targets,
-        rows: &[usize],
-        previous: Option<&Fit>,
-    ) -> Result<Fit> {
-        Job::new(self, gram, targets, Some(rows))?.run(None, previous)
-    }
-
-    /// Fits some of the [`pairs`](crate::pairs) of classes, given by position, on all rows of a
-    /// kernel matrix: one worker's share. [`Fit::merge`] joins the shares.
-    pub fn fit_pairs(&self, gram: &dyn Gram, targets: &Targets, pairs: &[usize]) -> Result<Fit> {
-        let previous = self.warm_start.map(Fit::from_model);
-        Job::new(self, gram, targets, None)?.run(Some(pairs), previous.as_ref())
-    }
-
-    fn fit_all(&self, gram: &dyn Gram, targets: &Targets) -> Result<Fit> {
-        let previous = self.warm_start.map(Fit::from_model);
-        Job::new(self, gram, targets, None)?.run(None, previous.as_ref())
     }
 
     pub(super) fn is_proven_psd(&self) -> bool {

@@ -161,7 +161,9 @@ impl<T: Clone + Into<Label>> IntoTargets for &[T] {
         };
         Ok(match task {
             Task::Classify => Targets::Labels(Labels::new(labels)?),
-            Task::Regress => Targets::Values(labels.enumerate().map(number).collect::<Result<_>>()?),
+            Task::Regress => {
+                Targets::Values(labels.enumerate().map(number).collect::<Result<_>>()?)
+            }
             Task::Outliers => Targets::None,
         })
     }

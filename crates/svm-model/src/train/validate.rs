@@ -74,11 +74,13 @@ impl Svm<'_> {
         let results: Vec<_> = (0..folds.count()).into_par_iter().map(run).collect::<Result<_>>()?;
 
         let width = results[0].0.len() / results[0].1.len();
-        let mut all = OutOfFold { values: vec![T::default(); count * width], status: Status::Converged };
+        let mut all =
+            OutOfFold { values: vec![T::default(); count * width], status: Status::Converged };
         for (values, held_out, status) in results {
             all.status = all.status.max(status);
             for (place, row) in held_out.into_iter().enumerate() {
-                all.values[row * width..][..width].copy_from_slice(&values[place * width..][..width]);
+                all.values[row * width..][..width]
+                    .copy_from_slice(&values[place * width..][..width]);
             }
         }
         Ok(all)

@@ -29,7 +29,8 @@ impl ClassWeights {
             Self::Given(given) => {
                 for (label, factor) in given {
                     not_negative(&format!("the weight of class {label}"), *factor)?;
-                    let unknown = || format!("class {label} has a weight, but is not among the labels");
+                    let unknown =
+                        || format!("class {label} has a weight, but is not among the labels");
                     let class = classes.iter().position(|class| class == label);
                     factors[class.ok_or_else(|| Error::Data(unknown()))?] = *factor;
                 }
@@ -82,7 +83,8 @@ impl Weights {
         class_of().zip(&self.of_row).for_each(|(class, weight)| totals[class] += weight);
         let factors = svm.class_weights.factors(labels.classes(), &totals)?;
         if svm.class_weights != ClassWeights::Equal {
-            let present = |(class, &weight): (usize, &f64)| if factors[class] > 0.0 { weight } else { 0.0 };
+            let present =
+                |(class, &weight): (usize, &f64)| if factors[class] > 0.0 { weight } else { 0.0 };
             if svm.class_weights_as_costs {
                 self.observed = Some(class_of().zip(&self.of_row).map(present).collect());
             }

@@ -23,7 +23,8 @@ fn close_and_large_labels_stay_distinct() {
 
 #[test]
 fn numbers_are_one_class_however_they_are_written() {
-    let labels = [Label::Real(1.0), 1.into(), "a".into(), (-0.0).into(), Label::Real(-0.0), 0.5.into()];
+    let labels =
+        [Label::Real(1.0), 1.into(), "a".into(), (-0.0).into(), Label::Real(-0.0), 0.5.into()];
     let labels = Labels::new(labels).unwrap();
     assert_eq!(labels.classes(), [0.into(), 0.5.into(), 1.into(), "a".into()]);
     assert_eq!(labels.indices(), [2, 2, 3, 0, 0, 1]);
@@ -32,7 +33,10 @@ fn numbers_are_one_class_however_they_are_written() {
 #[test]
 fn libsvm_order_is_by_appearance_with_plus_one_first() {
     let ordered = |labels: &[i32]| Labels::new(labels.iter().copied()).unwrap().in_libsvm_order();
-    assert_eq!(ordered(&[3, 1, 3, 2]), Labels::from_indices(vec![3.into(), 1.into(), 2.into()], vec![0, 1, 0, 2]).unwrap());
+    assert_eq!(
+        ordered(&[3, 1, 3, 2]),
+        Labels::from_indices(vec![3.into(), 1.into(), 2.into()], vec![0, 1, 0, 2]).unwrap()
+    );
     assert_eq!(ordered(&[-1, 1]).indices(), [1, 0]);
     assert_eq!(ordered(&[-1, 1, 0]).indices(), [0, 1, 2]);
 }
@@ -53,7 +57,8 @@ fn given_classes_are_checked() {
 fn a_single_class_is_refused_unless_allowed() {
     let rows = [[0.0], [1.0]];
     assert_refused(Svm::c_svc(1.0).fit(&rows, &[4, 4]), "only one class");
-    let model = Svm::c_svc(1.0).allow_single_class(true).probabilities(true).fit(&rows, &[4, 4]).unwrap();
+    let model =
+        Svm::c_svc(1.0).allow_single_class(true).probabilities(true).fit(&rows, &[4, 4]).unwrap();
     for bytes in [model.to_bytes().unwrap(), model.to_libsvm().unwrap().into_bytes()] {
         let model = Model::from_bytes(&bytes).unwrap();
         assert_eq!(model.labels(&rows).unwrap(), [&Label::from(4); 2]);
@@ -79,7 +84,8 @@ fn each_pair_is_the_fit_of_its_two_classes() {
 #[test]
 fn balanced_weights_count_the_rows_weights() {
     let (rows, labels) = ([[0.0], [1.0], [2.0], [3.0]], [0, 0, 0, 1]);
-    let svm = Svm::c_svc(1.0).class_weights(ClassWeights::Balanced).weights(&[1.0, 2.0, 3.0, 2.0][..]);
+    let svm =
+        Svm::c_svc(1.0).class_weights(ClassWeights::Balanced).weights(&[1.0, 2.0, 3.0, 2.0][..]);
     let model = svm.fit(&rows, &labels).unwrap();
     assert_close(&model.report().unwrap().class_weights, &[4.0 / 6.0, 2.0], 1e-15);
 
@@ -92,7 +98,9 @@ fn balanced_weights_count_the_rows_weights() {
 #[test]
 fn hundreds_of_classes_predict_in_chunks() {
     let classes = 200;
-    let points = Points::from_rows((0..2 * classes).map(|row| [(row / 2) as f64, (row % 2) as f64])).unwrap();
+    let points =
+        Points::from_rows((0..2 * classes).map(|row| [(row / 2) as f64, (row % 2) as f64]))
+            .unwrap();
     let labels = Vec::from_iter((0..2 * classes).map(|row| row / 2));
     let model = Svm::c_svc(10.0).kernel(kernel("rbf(gamma=1)")).fit(&points, &labels).unwrap();
     assert_eq!(model.class_indices(&points).unwrap(), labels);

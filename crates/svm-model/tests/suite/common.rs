@@ -100,7 +100,9 @@ pub fn assert_optimal(model: &Model, points: &Points, targets: &[f64], weights: 
             // The score that a free coefficient gives, if it is positive and if it is negative.
             let (above, below) = match report.formulation {
                 Formulation::OneClass { .. } => (Some(0.0), None),
-                Formulation::EpsilonSvr { epsilon, .. } => (Some(targets[row] - epsilon), Some(targets[row] + epsilon)),
+                Formulation::EpsilonSvr { epsilon, .. } => {
+                    (Some(targets[row] - epsilon), Some(targets[row] + epsilon))
+                }
                 Formulation::NuSvr { .. } => {
                     let epsilon = outcome.epsilon.unwrap();
                     (Some(targets[row] - epsilon), Some(targets[row] + epsilon))
@@ -117,8 +119,11 @@ pub fn assert_optimal(model: &Model, points: &Points, targets: &[f64], weights: 
                 continue;
             }
             weight_of_pair += weights[row];
-            let term = |other: usize| own[other] * model.kernel().unwrap().eval(points.row(other), points.row(row));
-            let terms = Vec::from_iter((0..points.len()).filter(|&other| own[other] != 0.0).map(term));
+            let term = |other: usize| {
+                own[other] * model.kernel().unwrap().eval(points.row(other), points.row(row))
+            };
+            let terms =
+                Vec::from_iter((0..points.len()).filter(|&other| own[other] != 0.0).map(term));
             let score = terms.iter().sum::<f64>() + expansion.biases()[output];
             let rounding = 1e-12 * terms.iter().map(|term| term.abs()).sum::<f64>();
             let slack = 1.2 * report.tolerance * unit + rounding;
@@ -127,16 +132,27 @@ pub fn assert_optimal(model: &Model, points: &Points, targets: &[f64], weights: 
             let rises_to = if c < 0.0 { below } else { above.filter(|_| free) };
             let falls_to = if c > 0.0 { above } else { below.filter(|_| free) };
             assert!(c.abs() <= bound * (1.0 + 1e-9), "row {row}: {c} exceeds {bound}");
-            assert!(c == 0.0 || (if c > 0.0 { above } else { below }).is_some(), "row {row}: wrong sign");
-            assert!(rises_to.is_none_or(|level| score >= level - slack), "row {row}: {c} should rise at {score}");
-            assert!(falls_to.is_none_or(|level| score <= level + slack), "row {row}: {c} should fall at {score}");
+            assert!(
+                c == 0.0 || (if c > 0.0 { above } else { below }).is_some(),
+                "row {row}: wrong sign"
+            );
+            assert!(
+                rises_to.is_none_or(|level| score >= level - slack),
+                "row {row}: {c} should rise at {score}"
+            );
+            assert!(
+                falls_to.is_none_or(|level| score <= level + slack),
+                "row {row}: {c} should fall at {score}"
+            );
         }
 
         let near = |a: f64, b: f64| (a - b).abs() <= 1e-9 * total;
         let sum: f64 = own.iter().sum();
         match report.formulation {
             Formulation::OneClass { nu } => assert!(near(sum, nu * weight_of_pair)),
-            Formulation::NuSvc { nu } if total > 0.0 => assert!(near(sum, 0.0) && near(total, nu * weight_of_pair * unit)),
+            Formulation::NuSvc { nu } if total > 0.0 => {
+                assert!(near(sum, 0.0) && near(total, nu * weight_of_pair * unit))
+            }
             _ => assert!(near(sum, 0.0), "the coefficients sum to {sum}"),
         }
     }

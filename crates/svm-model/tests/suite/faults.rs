@@ -5,7 +5,9 @@ use std::{
     time::Duration,
 };
 
-use svm_model::{ClassWeights, Error, Label, Labels, Model, Observer, Points, Scale, Status, Svm, Targets};
+use svm_model::{
+    ClassWeights, Error, Label, Labels, Model, Observer, Points, Scale, Status, Svm, Targets,
+};
 
 use crate::common::*;
 
@@ -27,7 +29,9 @@ fn a_huge_kernel_is_solved_or_says_why_not() {
     let (points, labels) = clouds(150, 3, 2);
     let points = changed(&points, |_, x| 4.0 + 2.0 * x);
     match Svm::c_svc(1.0).kernel(kernel("poly(degree=7, gamma=4000)")).fit(&points, &labels) {
-        Ok(model) if status(&model) == Status::Converged => assert_optimal(&model, &points, &labels, &[1.0; 150]),
+        Ok(model) if status(&model) == Status::Converged => {
+            assert_optimal(&model, &points, &labels, &[1.0; 150])
+        }
         Ok(model) => assert_eq!(status(&model), Status::Stalled),
         failed => assert_refused(failed, "scale"),
     }
@@ -59,7 +63,8 @@ fn an_offset_of_1e8_changes_no_score() {
     for scale in [Scale::None, Scale::Auto, Scale::Range, Scale::Standard] {
         for formulation in FORMULATIONS {
             let svm = exact(formulation).kernel(kernel("rbf(gamma=2)")).scale(scale);
-            let scores = |points: &Points| svm.fit(points, &labels).unwrap().scores(points).unwrap();
+            let scores =
+                |points: &Points| svm.fit(points, &labels).unwrap().scores(points).unwrap();
             assert_close(&scores(&far), &scores(&near), 1e-5);
             assert_close(&scores(&far.to_sparse()), &scores(&near), 1e-5);
         }
@@ -79,7 +84,9 @@ fn an_observer_counts_the_pairs_and_can_cancel() {
         }
     }
     let (points, labels) = clouds(50, 5, 6);
-    let fit = |observer: &StopAfter| in_pool(1, || Svm::c_svc(1.0).observer(observer).fit(&points, &labels));
+    let fit = |observer: &StopAfter| {
+        in_pool(1, || Svm::c_svc(1.0).observer(observer).fit(&points, &labels))
+    };
     let (early, never) = (StopAfter(3, 0.into()), StopAfter(11, 0.into()));
     assert!(matches!(fit(&early), Err(Error::Cancelled)));
     assert!(fit(&never).is_ok());
@@ -135,7 +142,8 @@ fn a_class_of_weight_zero_is_listed_and_never_predicted() {
 #[test]
 fn class_weights_repeat_rows_in_scaling_and_gamma_too() {
     let (points, labels) = clouds(45, 3, 8);
-    let rows = repeated(&Vec::from_iter(labels.iter().map(|&label| if label == 1.0 { 3.0 } else { 1.0 })));
+    let rows =
+        repeated(&Vec::from_iter(labels.iter().map(|&label| if label == 1.0 { 3.0 } else { 1.0 })));
     for formulation in &FORMULATIONS[..2] {
         let svm = exact(*formulation).scale(Scale::Standard);
         let expected = svm.fit(points.select(&rows), &pick(&labels, &rows)).unwrap();
@@ -149,10 +157,19 @@ fn class_weights_repeat_rows_in_scaling_and_gamma_too() {
 fn bad_weights_and_targets_name_their_row() {
     let rows = [[0.0], [1.0], [2.0]];
     for bad in [f64::NAN, -1.0, f64::INFINITY] {
-        assert_refused(Svm::c_svc(1.0).weights(&[1.0, 1.0, bad][..]).fit(&rows, &[0, 1, 0]), "row 2: the weight");
+        assert_refused(
+            Svm::c_svc(1.0).weights(&[1.0, 1.0, bad][..]).fit(&rows, &[0, 1, 0]),
+            "row 2: the weight",
+        );
     }
-    assert_refused(Svm::c_svc(1.0).weights(&[0.0; 3][..]).fit(&rows, &[0, 1, 0]), "all weights are zero");
-    assert_refused(Svm::c_svc(1.0).weights(&[1.0][..]).fit(&rows, &[0, 1, 0]), "3 rows but 1 weights");
+    assert_refused(
+        Svm::c_svc(1.0).weights(&[0.0; 3][..]).fit(&rows, &[0, 1, 0]),
+        "all weights are zero",
+    );
+    assert_refused(
+        Svm::c_svc(1.0).weights(&[1.0][..]).fit(&rows, &[0, 1, 0]),
+        "3 rows but 1 weights",
+    );
     assert_refused(Svm::c_svc(1.0).fit(&rows, &[0, 1]), "3 rows but 2 targets");
     assert_refused(Svm::c_svc(1.0).fit(&rows, &[0.0, f64::NAN, 1.0]), "row 1: the label");
     assert_refused(Svm::nu_svr(1.0, 0.5).fit(&rows, &[0.0, f64::NAN, 1.0]), "row 1: the target");
@@ -233,7 +250,8 @@ fn the_hard_margin_solves_xor_and_names_a_pair_that_overlaps() {
 #[test]
 fn a_sum_with_a_sigmoid_is_not_reported_as_proven() {
     let (points, labels) = clouds(20, 2, 12);
-    for (formula, proven) in [("rbf + linear", true), ("rbf + sigmoid(gamma=0.1, coef0=-1)", false)] {
+    for (formula, proven) in [("rbf + linear", true), ("rbf + sigmoid(gamma=0.1, coef0=-1)", false)]
+    {
         let model = Svm::c_svc(1.0).kernel(kernel(formula)).fit(&points, &labels).unwrap();
         assert_eq!(model.report().unwrap().proven_psd, proven);
     }

@@ -85,7 +85,9 @@ fn a_wrong_structure_under_a_valid_checksum_never_panics() {
         let mut altered = bytes.clone();
         altered[at] = value;
         match Model::from_bytes(&with_valid_checksum(altered)) {
-            Ok(model) => drop((model.predict(&points), model.probabilities(&points), model.to_libsvm())),
+            Ok(model) => {
+                drop((model.predict(&points), model.probabilities(&points), model.to_libsvm()))
+            }
             Err(_) => refused += 1,
         }
     }
@@ -149,7 +151,8 @@ fn a_pipe_is_written_to_not_replaced() {
     use std::os::fd::AsRawFd;
 
     let (reader, writer) = io::pipe().unwrap();
-    write_atomically(format!("/dev/fd/{}", writer.as_raw_fd()), |out| out.write_all(b"hello")).unwrap();
+    write_atomically(format!("/dev/fd/{}", writer.as_raw_fd()), |out| out.write_all(b"hello"))
+        .unwrap();
     drop(writer);
     assert_eq!(io::read_to_string(reader).unwrap(), "hello");
 }

@@ -72,17 +72,28 @@ fn fresh() -> Vec<(String, Model, Points<'static>)> {
 #[test]
 fn saved_models_load_and_give_their_recorded_scores() {
     let text = |values: &[f64]| Vec::from_iter(values.iter().map(f64::to_string)).join(" ");
-    let numbers = |text: &String| Vec::from_iter(text.split(' ').map(|x| x.parse::<f64>().unwrap()));
+    let numbers =
+        |text: &String| Vec::from_iter(text.split(' ').map(|x| x.parse::<f64>().unwrap()));
     for (name, mut model, queries) in fresh() {
         if std::env::var_os("KSVM_ADD_MODELS").is_some() && !path(&name).exists() {
             let scores = model.scores(&queries).unwrap();
-            model.notes_mut().extend([("queries".into(), text(queries.values())), ("scores".into(), text(&scores))]);
+            model.notes_mut().extend([
+                ("queries".into(), text(queries.values())),
+                ("scores".into(), text(&scores)),
+            ]);
             model.save(path(&name)).unwrap();
         }
         let saved = Model::load_with(path(&name), &functions()).expect(&name);
-        let queries = Points::dense(numbers(&saved.notes()["queries"]), 2, queries.columns()).unwrap();
+        let queries =
+            Points::dense(numbers(&saved.notes()["queries"]), 2, queries.columns()).unwrap();
         assert_close(&saved.scores(queries).unwrap(), &numbers(&saved.notes()["scores"]), 1e-12);
-        assert_eq!((saved.kind(), saved.classes(), saved.schema()), (model.kind(), model.classes(), model.schema()));
-        assert!(saved.to_bytes().unwrap() == fs::read(path(&name)).unwrap(), "{name} is written differently");
+        assert_eq!(
+            (saved.kind(), saved.classes(), saved.schema()),
+            (model.kind(), model.classes(), model.schema())
+        );
+        assert!(
+            saved.to_bytes().unwrap() == fs::read(path(&name)).unwrap(),
+            "{name} is written differently"
+        );
     }
 }

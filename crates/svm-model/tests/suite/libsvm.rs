@@ -13,7 +13,13 @@ use svm_model::{
 
 use crate::common::*;
 
-const KERNELS: [&str; 5] = ["linear", "poly(degree=3, gamma=0.5, coef0=1)", "rbf(sigma=0.8)", "sigmoid(gamma=0.2, coef0=-1)", "rbf"];
+const KERNELS: [&str; 5] = [
+    "linear",
+    "poly(degree=3, gamma=0.5, coef0=1)",
+    "rbf(sigma=0.8)",
+    "sigmoid(gamma=0.2, coef0=-1)",
+    "rbf",
+];
 
 const SMALL: &str = "svm_type c_svc\nkernel_type rbf\ngamma 0.5\nnr_class 2\ntotal_sv 2\nrho 0.25\n\
     label 1 -1\nnr_sv 1 1\nSV\n1 1:0.5 3:2 \n-1 0:1e-7 \n";
@@ -24,7 +30,8 @@ fn read(text: &str) -> svm_model::Result<Model> {
 
 fn fitted() -> impl Iterator<Item = Model> {
     let (points, targets) = clouds(60, 3, 1);
-    let svms = FORMULATIONS.into_iter().flat_map(|f| KERNELS.map(|k| Svm::new(f).kernel(kernel(k))));
+    let svms =
+        FORMULATIONS.into_iter().flat_map(|f| KERNELS.map(|k| Svm::new(f).kernel(kernel(k))));
     svms.map(move |svm| svm.probabilities(true).fit(&points, &targets).unwrap())
 }
 
@@ -43,7 +50,10 @@ fn every_formulation_and_kernel_survives_the_round_trip() {
     let (test, _) = clouds(10, 3, 2);
     for model in fitted() {
         let loaded = read(&model.to_libsvm().unwrap()).unwrap();
-        assert_eq!((loaded.kind(), loaded.classes(), loaded.calibration()), (model.kind(), model.classes(), model.calibration()));
+        assert_eq!(
+            (loaded.kind(), loaded.classes(), loaded.calibration()),
+            (model.kind(), model.classes(), model.calibration())
+        );
         assert_close(&loaded.scores(&test).unwrap(), &model.scores(&test).unwrap(), 1e-12);
     }
 }
@@ -52,7 +62,11 @@ fn every_formulation_and_kernel_survives_the_round_trip() {
 fn a_model_without_support_vectors_predicts_its_bias() {
     let model = Svm::epsilon_svr(1.0, 5.0).fit(&[[0.0], [1.0]], &[2.0, 4.0]).unwrap();
     assert!(model.expansion().support().is_empty());
-    assert_close(&read(&model.to_libsvm().unwrap()).unwrap().scores(&[[9.0]]).unwrap(), &[3.0], 1e-12);
+    assert_close(
+        &read(&model.to_libsvm().unwrap()).unwrap().scores(&[[9.0]]).unwrap(),
+        &[3.0],
+        1e-12,
+    );
 }
 
 #[test]
@@ -116,7 +130,8 @@ fn assert_predicts_as_svm_predict(path: &Path, queries: &Points) {
     fs::write(&input, String::from_iter(queries.iter().map(line))).unwrap();
     let run = |probabilities: &str| {
         let mut command = Command::new("svm-predict");
-        let status = command.args(["-q", "-b", probabilities]).args([&input, path, &output]).status();
+        let status =
+            command.args(["-q", "-b", probabilities]).args([&input, path, &output]).status();
         assert!(status.expect("svm-predict is installed").success(), "{path:?}");
         let text = fs::read_to_string(&output).unwrap();
         let lines = text.lines().filter(|line| !line.starts_with("labels"));
@@ -154,7 +169,10 @@ fn svm_predict_reads_our_models_and_agrees() {
 
 fn models_under(path: &Path) -> Vec<PathBuf> {
     if path.is_dir() {
-        return fs::read_dir(path).unwrap().flat_map(|entry| models_under(&entry.unwrap().path())).collect();
+        return fs::read_dir(path)
+            .unwrap()
+            .flat_map(|entry| models_under(&entry.unwrap().path()))
+            .collect();
     }
     Vec::from_iter(fs::read(path).unwrap().starts_with(b"svm_type").then(|| path.into()))
 }
@@ -168,7 +186,9 @@ fn public_models_predict_as_svm_predict_does() {
         // Queries near the model's own vectors, with a feature that it has not seen.
         let model = Model::load(&path).unwrap();
         let near = |(row, shift): (svm_model::Point, f64)| {
-            Vec::from_iter(row.entries().map(|(index, x)| (index, x + shift - 0.5)).chain([(999, shift)]))
+            Vec::from_iter(
+                row.entries().map(|(index, x)| (index, x + shift - 0.5)).chain([(999, shift)]),
+            )
         };
         let rows = model.support_vectors().unwrap().iter().cycle().zip(noise(100, 5)).map(near);
         assert_predicts_as_svm_predict(&path, &Points::from_sparse_rows(rows).unwrap());

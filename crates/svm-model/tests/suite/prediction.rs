@@ -26,7 +26,9 @@ fn every_form_of_input_gives_the_same_model() {
 fn one_row_gets_the_batch_answer_without_allocating() {
     let ((points, targets), (test, _)) = (clouds(60, 3, 1), clouds(20, 3, 2));
     let layouts = [(points.to_sparse(), test.to_sparse()), (points, test)];
-    for ((points, test), scale) in layouts.iter().flat_map(|l| [(l, Scale::None), (l, Scale::Range)]) {
+    for ((points, test), scale) in
+        layouts.iter().flat_map(|l| [(l, Scale::None), (l, Scale::Range)])
+    {
         for formulation in FORMULATIONS {
             let model = Svm::new(formulation).scale(scale).fit(points, &targets).unwrap();
             let (scores, batch) = (model.scores(test).unwrap(), model.predict(test).unwrap());
@@ -36,8 +38,12 @@ fn one_row_gets_the_batch_answer_without_allocating() {
                     let expected = &scores[row * model.outputs()..][..model.outputs()];
                     assert_close(model.score_one(point, &mut scratch).unwrap(), expected, 1e-12);
                     match (model.predict_one(point, &mut scratch).unwrap(), &batch) {
-                        (Prediction::Class(one), Predictions::Classes(all)) => assert_eq!(one, all[row]),
-                        (Prediction::Value(one), Predictions::Values(all)) => assert_close(&[one], &[all[row]], 1e-12),
+                        (Prediction::Class(one), Predictions::Classes(all)) => {
+                            assert_eq!(one, all[row])
+                        }
+                        (Prediction::Value(one), Predictions::Values(all)) => {
+                            assert_close(&[one], &[all[row]], 1e-12)
+                        }
                         other => panic!("{other:?}"),
                     }
                 }
@@ -49,11 +55,17 @@ fn one_row_gets_the_batch_answer_without_allocating() {
 
 #[test]
 fn rows_of_the_wrong_shape_are_refused_and_unseen_sparse_columns_count() {
-    let model = Svm::c_svc(1.0).kernel(kernel("rbf(gamma=1)")).fit(&[[0.0, 0.0], [1.0, 1.0]], &[0, 1]).unwrap();
+    let model = Svm::c_svc(1.0)
+        .kernel(kernel("rbf(gamma=1)"))
+        .fit(&[[0.0, 0.0], [1.0, 1.0]], &[0, 1])
+        .unwrap();
     assert_refused(model.predict(&[[0.0]]), "1 features, but the model was fitted on 2");
     let scratch = &mut model.scratch().unwrap();
     assert_refused(model.predict_one(Point::Dense(&[0.0, f64::NAN]), scratch), "not finite");
-    assert_refused(model.predict_one(Point::Sparse { indices: &[1, 0], values: &[1.0; 2] }, scratch), "rising");
+    assert_refused(
+        model.predict_one(Point::Sparse { indices: &[1, 0], values: &[1.0; 2] }, scratch),
+        "rising",
+    );
     assert_eq!(model.predict(&[[0.0; 2]; 0]).unwrap(), Predictions::Classes(vec![]));
 
     let scores = model.scores(&[vec![], vec![(i32::MAX as u32, 1.0)]]).unwrap();
@@ -91,7 +103,9 @@ fn numbered_kernel_rows_may_be_any_subset_in_any_order() {
     let linear = kernel("linear");
     let values = kernel_values(&linear, &points, &points);
     let numbered = |row: usize| {
-        [(0, row as f64 + 1.0)].into_iter().chain(values.row(row).entries().map(|(j, k)| (j + 1, k)))
+        [(0, row as f64 + 1.0)]
+            .into_iter()
+            .chain(values.row(row).entries().map(|(j, k)| (j + 1, k)))
     };
     let all = Points::from_sparse_rows((0..20).map(numbered)).unwrap();
     let rows = [17, 2, 8, 5, 11, 4, 19, 0];
@@ -115,10 +129,14 @@ fn linear_weights_give_the_scores() {
         let weights = model.linear_weights().unwrap();
         assert_eq!((weights.is_sparse(), weights.columns()), (points.is_sparse(), 3));
         let biases = model.expansion().biases();
-        let scores = changed(&kernel_values(&linear, &points, &weights), |pair, dot| dot + biases[pair]);
+        let scores =
+            changed(&kernel_values(&linear, &points, &weights), |pair, dot| dot + biases[pair]);
         assert_close(scores.values(), &model.scores(&points).unwrap(), 1e-12);
     }
-    assert_refused(Svm::one_class(0.5).fit(&[[1.0]], ()).unwrap().linear_weights(), "linear kernel");
+    assert_refused(
+        Svm::one_class(0.5).fit(&[[1.0]], ()).unwrap().linear_weights(),
+        "linear kernel",
+    );
 }
 
 #[test]

@@ -32,7 +32,8 @@ fn memorised_noise_gives_no_confidence() {
 fn the_seed_moves_only_the_probabilities() {
     let (points, labels) = clouds(90, 3, 5);
     let fit = |svm: Svm| svm.fit(&points, &labels).unwrap();
-    let [first, again, other] = [1, 1, 2].map(|seed| fit(Svm::c_svc(1.0).probabilities(true).seed(seed)));
+    let [first, again, other] =
+        [1, 1, 2].map(|seed| fit(Svm::c_svc(1.0).probabilities(true).seed(seed)));
     assert_eq!(first.calibration(), again.calibration());
     assert_ne!(first.calibration(), other.calibration());
     let plain = fit(Svm::c_svc(1.0));
@@ -47,7 +48,8 @@ fn absent_rows_do_not_move_the_folds() {
     let (rows, svm) = (repeated(&weights), exact(FORMULATIONS[0]).probabilities(true));
     let without = svm.fit(points.select(&rows), &pick(&labels, &rows)).unwrap();
     let weighted = svm.weights(&weights[..]).fit(&points, &labels).unwrap();
-    let [found, expected] = [weighted, without].map(|model| model.probabilities(&points).unwrap().values);
+    let [found, expected] =
+        [weighted, without].map(|model| model.probabilities(&points).unwrap().values);
     assert_close(&found, &expected, 1e-5);
 }
 
@@ -68,11 +70,13 @@ fn tiny_separable_classes_get_modest_probabilities_the_right_way_round() {
 
 #[test]
 fn labels_follow_the_scores_even_where_probabilities_disagree() {
-    let points = Points::from_rows((0..14).map(|row| [f64::from(row / 12) + f64::from(row) / 1e3])).unwrap();
+    let points =
+        Points::from_rows((0..14).map(|row| [f64::from(row / 12) + f64::from(row) / 1e3])).unwrap();
     let labels = Vec::from_iter((0..14).map(|row| row / 12));
     let model = Svm::c_svc(10.0).probabilities(true).fit(&points, &labels).unwrap();
     let line = Points::from_rows((0..200).map(|step| [f64::from(step) / 200.0])).unwrap();
-    let by_score = Vec::from_iter(model.scores(&line).unwrap().iter().map(|&f| u32::from(f <= 0.0)));
+    let by_score =
+        Vec::from_iter(model.scores(&line).unwrap().iter().map(|&f| u32::from(f <= 0.0)));
     let found = model.probabilities(&line).unwrap();
     let by_probability = Vec::from_iter(found.values.chunks(2).map(|p| u32::from(p[1] > p[0])));
     assert_eq!(model.class_indices(&line).unwrap(), by_score);
@@ -86,10 +90,14 @@ fn a_regression_finds_the_size_of_its_noise() {
     let targets = Vec::from_iter(points.iter().zip(noise(400, 8)).map(|(x, e)| x.get(0) + e - 0.5));
     let svm = Svm::epsilon_svr(1.0, 0.1).kernel(kernel("linear")).probabilities(true);
     let model = svm.fit(&points, &targets).unwrap();
-    assert!(matches!(model.calibration(), Some(Calibration::Laplace(s)) if (s - 0.25).abs() < 0.02));
+    assert!(
+        matches!(model.calibration(), Some(Calibration::Laplace(s)) if (s - 0.25).abs() < 0.02)
+    );
     for rows in [&[0][..], &[0, 1]] {
         let tiny = svm.fit(points.select(rows), &pick(&targets, rows)).unwrap();
-        assert!(matches!(tiny.calibration(), Some(Calibration::Laplace(s)) if (0.0..2.0).contains(s)));
+        assert!(
+            matches!(tiny.calibration(), Some(Calibration::Laplace(s)) if (0.0..2.0).contains(s))
+        );
     }
 }
 

@@ -30,10 +30,12 @@ fn cases(
     points: impl Strategy<Value = Points<'static>>,
 ) -> impl Strategy<Value = Case> {
     let small = || vec(select(&[0.0, 1.0, 1.0, 2.0]), 40);
-    (formulations(), kernels, points, small(), small()).prop_map(|(formulation, kernel, points, t, w)| {
-        let (targets, weights) = (t[..points.len()].to_vec(), w[..points.len()].to_vec());
-        Case { formulation, kernel, points, targets, weights }
-    })
+    (formulations(), kernels, points, small(), small()).prop_map(
+        |(formulation, kernel, points, t, w)| {
+            let (targets, weights) = (t[..points.len()].to_vec(), w[..points.len()].to_vec());
+            Case { formulation, kernel, points, targets, weights }
+        },
+    )
 }
 
 fn ordinary() -> impl Strategy<Value = Case> {
@@ -42,11 +44,13 @@ fn ordinary() -> impl Strategy<Value = Case> {
 
 /// Few rows, constant columns, equal rows with different targets, and extreme magnitudes.
 fn degenerate() -> impl Strategy<Value = Case> {
-    let formulas = &["rbf", "rbf(gamma=1)", "linear", "poly(degree=3, coef0=1)", "laplacian", "sigmoid"];
+    let formulas =
+        &["rbf", "rbf(gamma=1)", "linear", "poly(degree=3, coef0=1)", "laplacian", "sigmoid"];
     let factor = || select(&[0.0, 1e-150, 1e-20, 1.0, 1.0, 1e8, 1e20, 1e150]);
-    let points = (laws::signed_points(1..=8, 1..=3), factor(), factor(), select(&[0.0, 1.0])).prop_map(
-        |(points, first, rest, offset)| changed(&points, |column, x| x * if column == 0 { first } else { rest } + offset),
-    );
+    let points = (laws::signed_points(1..=8, 1..=3), factor(), factor(), select(&[0.0, 1.0]))
+        .prop_map(|(points, first, rest, offset)| {
+            changed(&points, |column, x| x * if column == 0 { first } else { rest } + offset)
+        });
     cases(select(formulas).prop_map(kernel), points)
 }
 
@@ -77,17 +81,28 @@ impl Case {
     fn assert_same_optimum(&self, a: Option<Model>, b: Option<Model>) {
         let summary = |model: Model| {
             let (scores, report) = (model.scores(&self.points).unwrap(), model.report().unwrap());
-            let solved = report.outcomes.iter().enumerate().filter(|(_, outcome)| outcome.support_vectors > 0);
+            let solved = report
+                .outcomes
+                .iter()
+                .enumerate()
+                .filter(|(_, outcome)| outcome.support_vectors > 0);
             let mut values = Vec::new();
             for (output, outcome) in solved {
-                let (bias, unit) = (model.expansion().biases()[output], outcome.margin.unwrap_or(1.0));
+                let (bias, unit) =
+                    (model.expansion().biases()[output], outcome.margin.unwrap_or(1.0));
                 values.push(100.0 * outcome.objective * unit * unit);
-                values.extend(scores.iter().skip(output).step_by(model.outputs()).map(|f| (f - bias) * unit));
+                values.extend(
+                    scores.iter().skip(output).step_by(model.outputs()).map(|f| (f - bias) * unit),
+                );
             }
             values
         };
         assert_eq!(a.is_some(), b.is_some());
-        assert_close(&a.map(summary).unwrap_or_default(), &b.map(summary).unwrap_or_default(), 2e-3);
+        assert_close(
+            &a.map(summary).unwrap_or_default(),
+            &b.map(summary).unwrap_or_default(),
+            2e-3,
+        );
     }
 }
 

@@ -5,12 +5,17 @@ use svm_model::{Formulation, Points, Scale, Svm, TargetScale};
 use crate::common::*;
 
 /// A full column, a mostly empty one and a constant one.
-const ROWS: [[f64; 3]; 4] = [[10.0, 0.0, 7.0], [20.0, -8.0, 7.0], [30.0, 0.0, 7.0], [50.0, 4.0, 7.0]];
+const ROWS: [[f64; 3]; 4] =
+    [[10.0, 0.0, 7.0], [20.0, -8.0, 7.0], [30.0, 0.0, 7.0], [50.0, 4.0, 7.0]];
 
 #[test]
 fn each_method_follows_its_rule_in_both_layouts() {
     let (full, thin) = (218.75_f64.sqrt(), 19_f64.sqrt());
-    let expected = [(Scale::Auto, [0.25, -1.0, 0.0]), (Scale::Range, [0.25, -8.0 / 12.0, 0.0]), (Scale::Standard, [-7.5 / full, -8.0 / thin, 0.0])];
+    let expected = [
+        (Scale::Auto, [0.25, -1.0, 0.0]),
+        (Scale::Range, [0.25, -8.0 / 12.0, 0.0]),
+        (Scale::Standard, [-7.5 / full, -8.0 / thin, 0.0]),
+    ];
     let dense = Points::from_rows(ROWS).unwrap();
     for (scale, second_row) in expected {
         for points in [&dense, &dense.to_sparse()] {
@@ -28,6 +33,14 @@ fn nothing_is_scaled_unasked_nor_by_auto_within_the_unit_box() {
     assert!(Svm::one_class(0.5).fit(&ROWS, ()).unwrap().scaling().is_none());
     let auto = Svm::one_class(0.5).scale(Scale::Auto).weights(&[1.0, 1.0, 0.0][..]);
     assert!(auto.fit(&[[-1.0], [0.5], [900.0]], ()).unwrap().scaling().is_none());
+}
+
+#[test]
+fn features_numbered_from_one_get_the_same_gamma() {
+    let from_one = ROWS.map(|row| Vec::from_iter((1..).zip(row)));
+    let found = Svm::one_class(0.5).first_column(1).fit(&from_one, ()).unwrap();
+    let expected = Svm::one_class(0.5).fit(&ROWS, ()).unwrap();
+    assert_close(&found.scores(&from_one).unwrap(), &expected.scores(&ROWS).unwrap(), 1e-5);
 }
 
 #[test]
@@ -67,7 +80,8 @@ fn standard_targets_make_a_regression_independent_of_their_unit() {
     let (points, values) = clouds(60, 3, 3);
     let to_price = |value: &f64| 2e5 + 1e5 * value;
     let prices = Vec::from_iter(values.iter().map(to_price));
-    let scores = |svm: Svm, targets: &[f64]| svm.fit(&points, targets).unwrap().scores(&points).unwrap();
+    let scores =
+        |svm: Svm, targets: &[f64]| svm.fit(&points, targets).unwrap().scores(&points).unwrap();
     for formulation in &FORMULATIONS[3..] {
         let svm = exact(*formulation).scale_targets(TargetScale::Standard);
         let expected = Vec::from_iter(scores(svm.clone(), &values).iter().map(to_price));

@@ -32,7 +32,10 @@ fn groups_stay_together_and_own_folds_are_checked() {
     assert_refused(Folds::listed(3, vec![(vec![0], vec![3])]), "row 3");
 
     let partial = Folds::listed(3, vec![(vec![0, 1], vec![2])]).unwrap();
-    assert_refused(Svm::c_svc(1.0).cross_predict(&[[0.0], [1.0], [2.0]], &[0, 1, 0], &partial), "exactly once");
+    assert_refused(
+        Svm::c_svc(1.0).cross_predict(&[[0.0], [1.0], [2.0]], &[0, 1, 0], &partial),
+        "exactly once",
+    );
 }
 
 #[test]
@@ -49,7 +52,9 @@ fn out_of_fold_results_equal_independent_fits() {
             let found = pick(&Vec::from_iter(scores.chunks(model.outputs())), &rows).concat();
             assert_close(&found, &model.scores(points.select(&rows)).unwrap(), 1e-5);
             match &predictions {
-                Predictions::Classes(all) => assert_eq!(pick(all, &rows), model.class_indices(points.select(&rows)).unwrap()),
+                Predictions::Classes(all) => {
+                    assert_eq!(pick(all, &rows), model.class_indices(points.select(&rows)).unwrap())
+                }
                 Predictions::Values(all) => assert_eq!(all, &scores),
             }
         }
@@ -88,9 +93,14 @@ fn a_warm_start_along_c_reaches_the_cold_optimum() {
         let data = Svm::new(path(1.0)).prepare(&points, &targets).unwrap();
         let (gram, mut previous) = (data.gram().unwrap(), None);
         for c in [1.0, 4.0, 64.0, 2.0] {
-            let fit = |start| exact(path(c)).fit_rows(&*gram, data.targets(), &training, start).unwrap();
+            let fit =
+                |start| exact(path(c)).fit_rows(&*gram, data.targets(), &training, start).unwrap();
             let (warm, cold) = (fit(previous.as_ref()), fit(None));
-            assert_close(&warm.scores(&*gram, &test).unwrap(), &cold.scores(&*gram, &test).unwrap(), 1e-5);
+            assert_close(
+                &warm.scores(&*gram, &test).unwrap(),
+                &cold.scores(&*gram, &test).unwrap(),
+                1e-5,
+            );
             previous = Some(warm);
         }
     }
@@ -120,7 +130,8 @@ fn shares_of_the_pairs_merge_into_the_same_bits() {
     let svm = Svm::c_svc(1.0).probabilities(true);
     let data = svm.prepare(&points, &labels).unwrap();
     let share = |pairs: &[usize]| svm.fit_pairs(&*data.gram().unwrap(), data.targets(), pairs);
-    let sent = |pairs: &[usize]| Fit::from_bytes(&share(pairs).unwrap().to_bytes().unwrap()).unwrap();
+    let sent =
+        |pairs: &[usize]| Fit::from_bytes(&share(pairs).unwrap().to_bytes().unwrap()).unwrap();
     let merged = Fit::merge([sent(&[5, 1, 2]), sent(&[0, 3]), sent(&[4, 1])]).unwrap();
     let whole = svm.fit(&points, &labels).unwrap();
     assert_eq!(data.model(merged).unwrap().to_bytes().unwrap(), whole.to_bytes().unwrap());
