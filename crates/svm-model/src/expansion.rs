@@ -5,7 +5,7 @@ use std::{collections::BTreeMap, ops::Range};
 use serde::{Deserialize, Serialize};
 use svm_kernels::Points;
 
-use crate::{Result, error::intact, pair_count, pairs};
+use crate::{Result, error::intact, pair_count, pairs, pairs::pair_index};
 
 /// The coefficients and biases of a model, in LIBSVM's layout.
 ///
@@ -94,7 +94,7 @@ impl Expansion {
             let values = &kernel_values[start..start + size];
             for row in 0..self.coefficient_rows() {
                 let (i, j) = if row < class { (row, class) } else { (class, row + 1) };
-                let output = i * classes - i * (i + 1) / 2 + j - i - 1;
+                let output = pair_index(i, j, classes);
                 let coefficients = &self.coefficients[row * count + start..];
                 out[output] += values.iter().zip(coefficients).map(|(k, c)| k * c).sum::<f64>();
             }

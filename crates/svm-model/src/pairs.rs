@@ -11,6 +11,21 @@ pub fn pair_count(classes: usize) -> usize {
     classes * classes.saturating_sub(1) / 2
 }
 
+/// The position of (`first`, `second`) among the [`pairs`].
+pub(crate) fn pair_index(first: usize, second: usize, classes: usize) -> usize {
+    first * classes - first * (first + 1) / 2 + second - first - 1
+}
+
+/// Whether some class beats all others, so that the scores in doubt (NaN) cannot change the vote.
+pub(crate) fn has_champion(scores: &[f64], classes: usize) -> bool {
+    let beats = |a: usize, b: usize| match a < b {
+        true => scores[pair_index(a, b, classes)] > 0.0,
+        false => scores[pair_index(b, a, classes)] <= 0.0,
+    };
+    let best = (1..classes).fold(0, |best, rival| if beats(best, rival) { best } else { rival });
+    (0..classes).all(|rival| rival == best || beats(best, rival))
+}
+
 /// Each class with its scores against all later classes.
 fn by_first_class(mut scores: &[f64], classes: usize) -> impl Iterator<Item = (usize, &[f64])> {
     (0..classes).map(move |first| {
@@ -67,6 +82,13 @@ mod tests {
         let mut out = [0.0; 3];
         one_against_rest(&cycle, &mut [0; 3], &mut out);
         assert_eq!(out, [1.0, 1.0 + 2.0 / 9.0, 1.0 - 2.0 / 9.0]);
+    }
+
+    #[test]
+    fn doubt_matters_unless_a_class_beats_all_others() {
+        let (settled, open) = ([f64::NAN, -1.0, -1.0], [1.0, f64::NAN, -1.0]);
+        assert!(has_champion(&settled, 3) && !has_champion(&open, 3));
+        assert_eq!(winner(&settled, &mut [0; 3]), 2);
     }
 
     #[test]

@@ -7,7 +7,7 @@ use crate::{
     Error, IntoQueries, Label, Model, Queries, Result, Task,
     error::require,
     model::Basis,
-    pairs::{one_against_rest, winner},
+    pairs::{has_champion, one_against_rest, winner},
 };
 
 /// The most scores or scaled values held at a time. With many classes a row has far more scores
@@ -34,9 +34,9 @@ pub struct Probabilities {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Need {
+enum Need {
     Scores,
-    /// Only whether each score is above 0, which is faster to find.
+    /// Only the signs that decide the vote, which are faster to find.
     Signs,
 }
 
@@ -159,7 +159,9 @@ impl Model {
             let scorer = vectors.scorer(&self.expansion)?;
             return Ok(match need {
                 Need::Scores => scorer.scores(&chunk)?,
-                Need::Signs => scorer.signs(&chunk)?,
+                Need::Signs => {
+                    scorer.needed_signs(&chunk, |signs| has_champion(signs, self.classes.len()))?
+                }
             });
         }
         let mut scores = vec![0.0; chunk.len() * outputs];

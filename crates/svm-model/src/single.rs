@@ -2,10 +2,7 @@
 
 use svm_kernels::Point;
 
-use crate::{
-    Model, Result, Task, error::require, model::Basis, pairs::winner, predict::Need,
-    scaling::Entries,
-};
+use crate::{Model, Result, Task, error::require, model::Basis, pairs::winner, scaling::Entries};
 
 /// The prediction for one row.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -39,12 +36,15 @@ impl Model {
             Basis::Given { columns, .. } => scratch.kernel_values.reserve(columns.len()),
             Basis::Vectors(_) if self.outputs() == 0 => {}
             Basis::Vectors(vectors) => {
-                scratch.scorer = Some(vectors.scorer(&self.expansion)?.scratch());
-                let points = &vectors.points;
-                let columns =
-                    if points.is_sparse() || points.is_empty() { 0 } else { points.columns() };
-                scratch.scaled =
-                    vectors.scaling.as_ref().map(|s| s.room(columns)).unwrap_or_default();
+                let scorer = vectors.scorer(&self.expansion)?;
+                let room = scratch.scorer.insert(scorer.scratch());
+                let longest = vectors.points.iter().max_by_key(|point| point.values().len());
+                let longest = longest.unwrap_or(Point::Dense(&[]));
+                // Only the buffers that a first row sets up matter here, not how it scores.
+                let _ = scorer.score_into(longest, room, &mut scratch.scores);
+                if let Some(scaling) = &vectors.scaling {
+                    scratch.scaled = scaling.room(longest.values().len());
+                }
             }
         }
         Ok(scratch)
@@ -55,11 +55,11 @@ impl Model {
     /// # Panics
     /// May panic if `scratch` was made by another model.
     pub fn predict_one(&self, row: Point, scratch: &mut Scratch) -> Result<Prediction> {
-        if self.task() == Task::Regress {
-            return Ok(Prediction::Value(self.score_one(row, scratch)?[0]));
-        }
-        self.fill(row, scratch, Need::Signs)?;
-        Ok(Prediction::Class(winner(&scratch.scores, &mut scratch.votes)))
+        self.score_one(row, scratch)?;
+        Ok(match self.task() {
+            Task::Regress => Prediction::Value(scratch.scores[0]),
+            _ => Prediction::Class(winner(&scratch.scores, &mut scratch.votes)),
+        })
     }
 
     /// The [`scores`](Self::scores) of one row, on the calling thread.
@@ -67,11 +67,11 @@ impl Model {
     /// # Panics
     /// May panic if `scratch` was made by another model.
     pub fn score_one<'s>(&self, row: Point, scratch: &'s mut Scratch) -> Result<&'s [f64]> {
-        self.fill(row, scratch, Need::Scores)?;
+        self.fill(row, scratch)?;
         Ok(&scratch.scores)
     }
 
-    fn fill(&self, row: Point, scratch: &mut Scratch, need: Need) -> Result<()> {
+    fn fill(&self, row: Point, scratch: &mut Scratch) -> Result<()> {
         self.check_row(row)?;
         let out = &mut scratch.scores;
         let Basis::Vectors(vectors) = &self.basis else {
@@ -82,12 +82,7 @@ impl Model {
             Some(scaling) => scaling.apply_one(row, &mut scratch.scaled),
             None => row,
         };
-        let scorer = vectors.scorer(&self.expansion)?;
-        match need {
-            Need::Scores => scorer.score_into(row, room, out)?,
-            Need::Signs => scorer.sign_into(row, room, out)?,
-        }
-        Ok(())
+        Ok(vectors.scorer(&self.expansion)?.score_into(row, room, out)?)
     }
 
     /// A lone point, unlike `Points`, has been checked by no constructor.
