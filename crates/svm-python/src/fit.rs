@@ -1,0 +1,129 @@
+//! Fitting, on rows of features, on a matrix of kernel values, or on blocks that Python computes.
+
+use std::time::Duration;
+
+use numpy::{PyReadonlyArray1, PyReadonlyArray2};
+use pyo3::prelude::*;
+use svm_gram::FnGram;
+use svm_model::{ClassWeights, Formulation, Svm, Targets};
+
+use crate::arrays::{Rows, positions};
+use crate::error::{OrRaise, value_error};
+use crate::interrupt::Interrupt;
+use crate::job::Job;
+use crate::kernel::{Kernel, entry_cost, shareable};
+use crate::labels;
+use crate::model::Model;
+
+/// `ksvm._parameters.Settings`: an estimator's parameters, apart from its kernel.
+#[derive(FromPyObject)]
+pub struct Settings {
+    #[pyo3(from_py_with = formulation)]
+    formulation: Formulation,
+    tolerance: f64,
+    shrinking: bool,
+    max_iterations: Option<u64>,
+    time_limit: Option<f64>,
+    cache_megabytes: f64,
+    n_jobs: Option<i64>,
+    balanced: bool,
+    class_weights: Option<Vec<f64>>,
+    probability_seed: Option<u64>,
+    warm_start: Option<Py<Model>>,
+    on_progress: Option<Py<PyAny>>,
+}
+
+/// Reads the formulation's name, C, nu and epsilon.
+fn formulation(object: &Bound<'_, PyAny>) -> PyResult<Formulation> {
+    let (name, c, nu, epsilon): (String, f64, f64, f64) = object.extract()?;
+    Ok(match name.as_str() {
+        "C-SVC" => Formulation::CSvc { c },
+        "nu-SVC" => Formulation::NuSvc { nu },
+        "one-class" => Formulation::OneClass { nu },
+        "epsilon-SVR" => Formulation::EpsilonSvr { c, epsilon },
+        "nu-SVR" => Formulation::NuSvr { c, nu },
+        _ => return Err(value_error(format!("there is no formulation {name:?}"))),
+    })
+}
+
+impl Settings {
+    /// The trainer that these settings describe, for the classes of these targets.
+    pub fn svm(&self, targets: &Targets) -> Svm<'_> {
+        let class_weights = match (&self.class_weights, targets) {
+            (Some(factors), Targets::Labels(labels)) => {
+                ClassWeights::Given(labels.classes().iter().cloned().zip(factors.clone()).collect())
+            }
+            _ if self.balanced => ClassWeights::Balanced,
+            _ => ClassWeights::Equal,
+        };
+        Svm::new(self.formulation)
+            .class_weights(class_weights)
+            .class_weights_as_costs(matches!(self.formulation, Formulation::CSvc { .. }))
+            .probabilities(self.probability_seed.is_some())
+            .seed(self.probability_seed.unwrap_or_default())
+            .tolerance(self.tolerance)
+            .shrinking(self.shrinking)
+            .max_iterations(self.max_iterations)
+            .time_limit(self.time_limit.and_then(|limit| Duration::try_from_secs_f64(limit).ok()))
+            .cache_bytes((self.cache_megabytes * f64::from(1 << 20)) as usize)
+            .warm_start(self.warm_start.as_ref().map(|model| &model.get().0))
+    }
+
+    /// A job of this cost, with these settings' threads and progress.
+    pub fn job(&self, cost: f64) -> Job<'_> {
+        Job { cost, n_jobs: self.n_jobs, on_progress: self.on_progress.as_ref() }
+    }
+}
+
+/// Fits on rows of features or, with no kernel, of kernel values.
+#[pyfunction]
+pub fn fit(
+    py: Python<'_>,
+    settings: Settings,
+    kernel: Option<&Kernel>,
+    rows: Rows,
+    #[pyo3(from_py_with = labels::targets)] targets: Targets,
+    weights: Option<PyReadonlyArray1<f64>>,
+) -> PyResult<Model> {
+    let (rows, weights) = (rows.slices()?, weights.as_ref().map(|w| w.as_slice()).transpose()?);
+    let (svm, entries) = (settings.svm(&targets).weights(weights), (rows.rows as f64).powi(2));
+    let (svm, cost) = match kernel {
+        Some(Kernel(kernel)) => {
+            let cost = shareable(kernel, entries * entry_cost(kernel, rows.width()));
+            (svm.kernel(kernel.clone()), cost)
+        }
+        None => (svm.precomputed(), entries * 8.0),
+    };
+    let job = settings.job(cost);
+    job.run(py, |watch| svm.observer(watch).fit(rows.points()?, targets).or_raise()).map(Model)
+}
+
+/// Fits on `count` objects whose kernel values `block(rows, columns)` gives.
+///
+/// It runs on the calling thread alone, so `block` need not be safe for threads.
+#[pyfunction]
+pub fn fit_blocks(
+    py: Python<'_>,
+    settings: Settings,
+    block: Py<PyAny>,
+    count: usize,
+    #[pyo3(from_py_with = labels::targets)] targets: Targets,
+    weights: Option<PyReadonlyArray1<f64>>,
+) -> PyResult<Model> {
+    let weights = weights.as_ref().map(|weights| weights.as_slice()).transpose()?;
+    let svm = settings.svm(&targets).weights(weights);
+    svm.check(count, &targets).or_raise()?;
+    let fill = |rows: &[usize], columns: &[usize], out: &mut [f64]| {
+        let filled = Interrupt::current().call(|py| {
+            let values = block.bind(py).call1((positions(py, rows), positions(py, columns)))?;
+            out.copy_from_slice(values.extract::<PyReadonlyArray2<f64>>()?.as_slice()?);
+            Ok(())
+        });
+        filled.ok_or_else(|| "the kernel function raised an exception".into())
+    };
+    let model = settings.job(0.0).run(py, |watch| {
+        let gram = FnGram::from_blocks(count, fill, &svm.gram_options(&targets)).or_raise()?;
+        svm.observer(watch).fit_gram(&gram, targets).or_raise()
+    });
+    model.map(Model)
+}

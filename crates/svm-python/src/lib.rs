@@ -1,0 +1,30 @@
+//! `ksvm._native`, the extension module under the `ksvm` Python package. It holds no numerics.
+//!
+//! - `arrays`, `labels` and `table` convert data, and `error` converts errors.
+//! - `kernel`, `fit`, `model` and `predict` wrap the Rust crates.
+//! - `job` runs their work without the GIL, on one of the `pools`, until an `interrupt` stops it.
+//!
+//! `python/ksvm/_native.pyi` lists what Python sees.
+
+mod arrays;
+mod error;
+mod fit;
+mod interrupt;
+mod job;
+mod kernel;
+mod labels;
+mod model;
+mod pools;
+mod predict;
+mod table;
+
+use pyo3::prelude::*;
+
+#[pymodule(gil_used = true)]
+fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
+    module.add("__version__", env!("CARGO_PKG_VERSION"))?;
+    module.add_class::<kernel::Kernel>()?;
+    module.add_class::<model::Model>()?;
+    module.add_function(wrap_pyfunction!(fit::fit, module)?)?;
+    module.add_function(wrap_pyfunction!(fit::fit_blocks, module)?)
+}

@@ -1,0 +1,94 @@
+//! Prediction in chunks, so that Ctrl-C is noticed between them.
+
+use numpy::IntoPyArray;
+use pyo3::prelude::*;
+use svm_kernels::Points;
+use svm_model::{Model, Queries};
+
+use crate::arrays::Slices;
+use crate::error::{OrRaise, value_error};
+use crate::job::{Job, Watch};
+use crate::kernel::{entry_cost, shareable};
+
+/// Multiply-adds that one core does in about a fifth of a second.
+const CHUNK_COST: f64 = 2e9;
+
+/// A model and the rows that it is asked about.
+pub struct Request<'a> {
+    /// The model.
+    pub model: &'a Model,
+    /// The rows.
+    pub rows: Slices<'a>,
+    /// Whether the rows are kernel values against the support vectors alone.
+    pub against_support: bool,
+    /// The estimator's `n_jobs`.
+    pub n_jobs: Option<i64>,
+}
+
+impl Request<'_> {
+    /// The flat array of one kind of output: `classes`, `scores`, `ovr` or `probabilities`.
+    pub fn answer<'py>(&self, py: Python<'py>, output: &str) -> PyResult<Bound<'py, PyAny>> {
+        let values = match output {
+            "classes" => {
+                let classes = self.run(py, |model, rows| model.class_indices(rows))?;
+                return Ok(classes.into_pyarray(py).into_any());
+            }
+            "scores" => self.run(py, |model, rows| model.scores(rows)),
+            "ovr" => self.run(py, |model, rows| model.ovr_scores(rows)),
+            "probabilities" => self.run(py, |model, rows| Ok(model.probabilities(rows)?.values)),
+            _ => Err(value_error(format!("there is no output {output:?}"))),
+        };
+        Ok(values?.into_pyarray(py).into_any())
+    }
+
+    fn run<T: Send>(
+        &self,
+        py: Python<'_>,
+        predict: fn(&Model, Queries) -> svm_model::Result<Vec<T>>,
+    ) -> PyResult<Vec<T>> {
+        let (model, row_cost) = (self.model, self.row_cost());
+        let cost = self.rows.rows as f64 * row_cost;
+        let cost = model.kernel().map_or(cost, |kernel| shareable(kernel, cost));
+        Job { cost, n_jobs: self.n_jobs, on_progress: None }.run(py, |watch| {
+            let points = self.rows.points()?;
+            // Checked whole, so that an error counts rows from the caller's first, not a chunk's.
+            if let (Some(kernel), None) = (model.kernel(), model.scaling()) {
+                kernel.check_points(&points).or_raise()?;
+            }
+            in_chunks(&points, row_cost, watch, |chunk| match self.against_support {
+                true => predict(model, Queries::SupportKernel(chunk)),
+                false => predict(model, Queries::Rows(chunk)),
+            })
+        })
+    }
+
+    fn row_cost(&self) -> f64 {
+        let sums = self.model.expansion().coefficients().len() + 32 * self.model.outputs();
+        let kernel_values = self.model.kernel().zip(self.model.support_vectors());
+        let kernel_values = kernel_values.map_or(0.0, |(kernel, vectors)| {
+            let count = vectors.len() as f64;
+            count * entry_cost(kernel, vectors.values().len() as f64 / count.max(1.0))
+        });
+        self.rows.width() + sums as f64 + kernel_values
+    }
+}
+
+/// Joins the results of `work` on runs of rows that each take a fraction of a second.
+pub fn in_chunks<T>(
+    points: &Points,
+    row_cost: f64,
+    watch: &Watch,
+    work: impl Fn(Points) -> svm_model::Result<Vec<T>>,
+) -> PyResult<Vec<T>> {
+    let chunks = (points.len() as f64 * row_cost / CHUNK_COST).ceil() as usize;
+    if chunks <= 1 {
+        return work(points.view()).or_raise();
+    }
+    let (step, mut all) = (points.len().div_ceil(chunks), Vec::new());
+    for start in (0..points.len()).step_by(step) {
+        watch.check()?;
+        let rows = Vec::from_iter(start..points.len().min(start + step));
+        all.append(&mut work(points.select(&rows)).or_raise()?);
+    }
+    Ok(all)
+}
