@@ -1,16 +1,17 @@
 //! Filling in what a formula leaves to the data: widths, and the numbers of named columns.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
-use crate::scale::scale_gamma_within;
-use crate::{Columns, Error, Kernel, Node, Points};
+use crate::scale::Entries;
+use crate::{Columns, Error, Kernel, Metric, Node, Points};
 
 impl Kernel {
     /// The kernel made ready for this training data, or the reason why it cannot be.
     ///
     /// Each missing width follows [`scale_gamma`](crate::scale_gamma) on the columns that its part
-    /// sees. The data are not read unless a width is missing. Names of columns must have been
-    /// looked up by [`Kernel::with_named_columns`].
+    /// sees; for `laplacian_l1` the mean absolute deviation stands in for the variance. The data are
+    /// not read unless a width is missing. Names of columns must have been looked up by
+    /// [`Kernel::with_named_columns`].
     pub fn resolve(&self, points: &Points, weights: Option<&[f64]>) -> Result<Kernel, Error> {
         self.resolve_within(points, weights, &Columns::range(..))
     }
@@ -35,17 +36,19 @@ impl Kernel {
             }
         }
         let mut known = HashMap::new();
-        self.fill_widths(features, &mut |visible| {
-            *known
-                .entry(visible.clone())
-                .or_insert_with(|| scale_gamma_within(points, weights, visible))
+        self.fill_widths(features, &mut |visible, metric| {
+            let is_l1 = metric == Metric::L1;
+            *known.entry((visible.clone(), is_l1)).or_insert_with(|| {
+                let entries = Entries::new(points, weights, visible);
+                if is_l1 { entries.l1_gamma() } else { entries.gamma() }
+            })
         })
     }
 
     /// The kernel with every missing width set from one γ, as by [`Kernel::resolve`].
     /// A γ that is not positive and finite sets none, which [`Kernel::check_resolved`] reports.
     pub fn with_default_gamma(&self, gamma: f64) -> Kernel {
-        self.fill_widths(&Columns::range(..), &mut |_| gamma).unwrap_or_else(|_| self.clone())
+        self.fill_widths(&Columns::range(..), &mut |_, _| gamma).unwrap_or_else(|_| self.clone())
     }
 
     /// The kernel with its names of columns turned into numbers, `names[i]` being that of column i.
@@ -64,7 +67,7 @@ impl Kernel {
         self.edit(&mut |node| {
             let Node::Columns(_, columns) = node else { return Ok(()) };
             let mut ranges = columns.ranges().to_vec();
-            for name in columns.names() {
+            for name in BTreeSet::from_iter(columns.names()) {
                 let found = numbers.get(name.as_str()).ok_or_else(|| no_column(name, names))?;
                 ranges.extend(found.iter().map(|&number| number..=number));
             }
@@ -76,7 +79,7 @@ impl Kernel {
     fn fill_widths(
         &self,
         visible: &Columns,
-        gamma: &mut dyn FnMut(&Columns) -> f64,
+        gamma: &mut dyn FnMut(&Columns, Metric) -> f64,
     ) -> Result<Kernel, Error> {
         if !self.needs_gamma() {
             return Ok(self.clone());
@@ -84,7 +87,7 @@ impl Kernel {
         let mut node = self.node().clone();
         let mut narrowed = None;
         match &mut node {
-            Node::Base(base) => base.fill_gamma(gamma(visible))?,
+            Node::Base(base) => base.fill_gamma(gamma(visible, base.metric()))?,
             Node::Columns(_, columns) => narrowed = Some(columns.intersection(visible)),
             _ => {}
         }

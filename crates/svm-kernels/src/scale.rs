@@ -8,7 +8,6 @@ use crate::{Columns, Points};
 
 /// Stored values in a block of rows. Blocks are summed in order, so threads change no bit.
 const BLOCK: usize = 1 << 18;
-const EVERY_COLUMN: RangeInclusive<u32> = 0..=u32::MAX;
 
 /// γ = 1 / (columns × variance of all entries), or 1 where they do not vary: scikit-learn's `scale`.
 ///
@@ -18,57 +17,93 @@ const EVERY_COLUMN: RangeInclusive<u32> = 0..=u32::MAX;
 /// # Panics
 /// Unless there is one weight for each row.
 pub fn scale_gamma(points: &Points, weights: Option<&[f64]>) -> f64 {
-    gamma_of_span(points, weights, &EVERY_COLUMN, points.columns())
+    Entries::new(points, weights, &Columns::range(..)).gamma()
 }
 
-/// [`scale_gamma`] as if the data had only these columns.
-pub(crate) fn scale_gamma_within(points: &Points, weights: Option<&[f64]>, kept: &Columns) -> f64 {
-    let width = kept.count_below(points.columns());
-    if let [span] = kept.ranges() {
-        return gamma_of_span(points, weights, span, width);
-    }
-    gamma_of_span(&points.filter(|column, _| kept.contains(column)), weights, &EVERY_COLUMN, width)
-}
-
-/// Each row counts as `width` entries: those that it stores within the span, and zeros.
-fn gamma_of_span(
-    points: &Points,
-    weights: Option<&[f64]>,
-    span: &RangeInclusive<u32>,
+/// The entries of some columns, pooled. Each row has `width`: those that it stores, and zeros.
+pub(crate) struct Entries<'a> {
+    points: Points<'a>,
+    weights: Option<&'a [f64]>,
+    span: RangeInclusive<u32>,
     width: usize,
-) -> f64 {
-    let rows = points.len();
-    assert!(weights.is_none_or(|weights| weights.len() == rows), "one weight for each row");
-    let weight = |row: usize| weights.map_or(1.0, |weights| weights[row]);
-    let total: f64 = (0..rows).map(weight).sum();
-    let Some(first) = (0..rows).find(|&row| weight(row) > 0.0 && width > 0) else { return 1.0 };
+}
 
-    // Moments about one of the entries do not cancel, however far the data lie from 0.
-    let first = points.row(first).values_within(span);
-    let origin = if first.len() == width { first[0] } else { 0.0 };
-    let moments_of = |block: Range<usize>| {
-        block.filter(|&row| weight(row) > 0.0).fold([0.0; 2], |so_far, row| {
-            let stored = points.row(row).values_within(span);
-            let zeros = (width - stored.len()) as f64;
-            let own = add(power_sums(stored, origin), [-zeros * origin, zeros * origin * origin]);
-            let share = weight(row) / total;
-            add(so_far, own.map(|sum| share * sum))
-        })
-    };
+impl<'a> Entries<'a> {
+    pub fn new(points: &'a Points, weights: Option<&'a [f64]>, columns: &Columns) -> Self {
+        assert!(weights.is_none_or(|all| all.len() == points.len()), "one weight for each row");
+        let width = columns.count_below(points.columns());
+        let (points, span) = match columns.ranges() {
+            [span] => (points.view(), span.clone()),
+            _ => (points.filter(|column, _| columns.contains(column)), 0..=u32::MAX),
+        };
+        Entries { points, weights, span, width }
+    }
 
-    let blocks = points.values().len().div_ceil(BLOCK);
-    let [sum, squares] = if blocks <= 1 {
-        moments_of(0..rows)
-    } else {
+    /// 1 / (columns × variance)
+    pub fn gamma(&self) -> f64 {
+        self.moments().map_or(1.0, |(_, squares)| rate_of(squares))
+    }
+
+    /// 1 / (columns × mean absolute deviation), which does the same for an L1 distance.
+    pub fn l1_gamma(&self) -> f64 {
+        let Some((mean, _)) = self.moments() else { return 1.0 };
+        let [deviation, _] = self.mean_over_rows(|stored, zeros| {
+            [stored.iter().map(|value| (value - mean).abs()).sum::<f64>() + zeros * mean.abs(), 0.0]
+        });
+        rate_of(deviation)
+    }
+
+    /// The mean of the entries, and a row's sum of squared deviations from it on average.
+    fn moments(&self) -> Option<(f64, f64)> {
+        let first = (0..self.points.len()).find(|&row| self.weight(row) > 0.0 && self.width > 0)?;
+        // Moments about one of the entries do not cancel, however far the data lie from 0.
+        let first = self.stored(first);
+        let origin = if first.len() == self.width { first[0] } else { 0.0 };
+        let [sum, squares] = self.mean_over_rows(|stored, zeros| {
+            add(power_sums(stored, origin), [-zeros * origin, zeros * origin * origin])
+        });
+        let shift = sum / self.width as f64;
+        Some((origin + shift, squares - sum * shift))
+    }
+
+    /// The weighted mean of a function of each row's stored values and its number of zeros.
+    fn mean_over_rows(&self, of_row: impl Fn(&[f64], f64) -> [f64; 2] + Sync) -> [f64; 2] {
+        let rows = self.points.len();
+        let total: f64 = (0..rows).map(|row| self.weight(row)).sum();
+        let of_block = |block: Range<usize>| {
+            block.filter(|&row| self.weight(row) > 0.0).fold([0.0; 2], |so_far, row| {
+                let (stored, share) = (self.stored(row), self.weight(row) / total);
+                let own = of_row(stored, (self.width - stored.len()) as f64);
+                add(so_far, own.map(|value| share * value))
+            })
+        };
+        let blocks = self.points.values().len().div_ceil(BLOCK);
+        if blocks <= 1 {
+            return of_block(0..rows);
+        }
         let step = rows.div_ceil(blocks);
-        let block = |index: usize| moments_of(index * step..rows.min((index + 1) * step));
+        let block = |index: usize| of_block(index * step..rows.min((index + 1) * step));
         let parts: Vec<_> = (0..blocks).into_par_iter().map(block).collect();
         parts.into_iter().fold([0.0; 2], add)
-    };
-    match squares - sum * (sum / width as f64) {
-        spread if spread <= 0.0 => 1.0,
-        spread if spread.is_finite() => spread.recip().clamp(f64::MIN_POSITIVE, f64::MAX),
-        _ => f64::MIN_POSITIVE,
+    }
+
+    fn weight(&self, row: usize) -> f64 {
+        self.weights.map_or(1.0, |weights| weights[row])
+    }
+
+    fn stored(&self, row: usize) -> &[f64] {
+        self.points.row(row).values_within(&self.span)
+    }
+}
+
+/// 1 / spread, kept positive and finite.
+fn rate_of(spread: f64) -> f64 {
+    if spread <= 0.0 {
+        1.0
+    } else if spread.is_finite() {
+        spread.recip().clamp(f64::MIN_POSITIVE, f64::MAX)
+    } else {
+        f64::MIN_POSITIVE
     }
 }
 

@@ -69,12 +69,21 @@ fn columns_that_are_no_features_do_not_count() {
 
 #[test]
 fn default_widths_follow_the_unit_of_the_data() {
-    for name in ["rbf", "laplacian", "matern32", "matern52", "rational_quadratic"] {
+    for name in ["rbf", "laplacian", "laplacian_l1", "matern32", "matern52", "rational_quadratic"] {
         let value = |unit: f64| {
             let points = Points::from_rows([[0.0, unit], [2.0 * unit, 0.0]]).unwrap();
             kernel(name).resolve(&points, None).unwrap().eval(points.row(0), points.row(1))
         };
         assert_close(value(1000.0), value(1.0));
+    }
+}
+
+#[test]
+fn the_l1_laplacian_follows_the_mean_absolute_deviation() {
+    let dense = Points::from_rows([[0.0, 4.0], [4.0, 0.0]]).unwrap();
+    for points in [dense.to_sparse(), dense] {
+        let resolved = kernel("laplacian_l1 * rbf").resolve(&points, None);
+        assert_eq!(resolved, Ok(kernel("laplacian_l1(gamma=0.25) * rbf(gamma=0.125)")));
     }
 }
 
