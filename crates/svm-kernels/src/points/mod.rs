@@ -2,6 +2,7 @@ mod convert;
 mod validate;
 
 use std::borrow::Cow;
+use std::fmt;
 
 use serde::{Deserialize, Deserializer, Serialize};
 
@@ -10,12 +11,12 @@ use crate::{Error, Point};
 /// Rows of finite features, dense (row-major) or sparse (compressed rows), borrowed or owned.
 ///
 /// Every way of making them checks them, deserialising too.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, PartialEq, Serialize)]
 #[serde(transparent)]
 pub struct Points<'a>(Table<'a>);
 
 /// Points that may not have been checked. Saved models hold this, so its shape is a file format.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
 struct Table<'a> {
     rows: usize,
     columns: usize,
@@ -24,7 +25,7 @@ struct Table<'a> {
 }
 
 /// Where the values of sparse rows belong.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
 struct Pattern<'a> {
     offsets: Cow<'a, [usize]>,
     indices: Cow<'a, [u32]>,
@@ -147,6 +148,12 @@ impl<'a> Points<'a> {
             indices: indices.into_owned().into(),
         });
         Points(Table { rows, columns, pattern, values: values.into_owned().into() })
+    }
+}
+
+impl fmt::Debug for Points<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{} × {} {:?}", self.len(), self.columns(), Vec::from_iter(self.iter()))
     }
 }
 
