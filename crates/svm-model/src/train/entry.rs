@@ -8,7 +8,8 @@ use crate::{IntoPoints, Model, Result};
 impl Svm<'_> {
     /// Fits a model.
     pub fn fit<'p>(&self, rows: impl IntoPoints<'p>, targets: impl IntoTargets) -> Result<Model> {
-        let data = self.prepare(rows, targets)?;
+        let targets = targets.into_targets(self.formulation.task())?;
+        let data = self.prepare_for(rows.into_points()?, targets, false)?;
         let fit = self.fit_all(&*data.gram()?, data.targets())?;
         data.model(fit)
     }

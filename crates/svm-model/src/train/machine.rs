@@ -144,11 +144,6 @@ impl<'a> Part<'a> {
             }
         }
         machine.bias = solution.bias * unit + self.job.centre;
-        if let Formulation::OneClass { .. } = self.formulation {
-            // A row exactly on the boundary, as all are if all are equal, is no outlier.
-            let rounding = (1e-12 * machine.bias.abs()).min(self.job.svm.tolerance / 10.0);
-            machine.bias += rounding.max(f64::MIN_POSITIVE);
-        }
         machine.outcome = Outcome {
             status: match solution.status {
                 svm_solver::Status::Converged => Status::Converged,

@@ -46,11 +46,22 @@ impl Svm<'_> {
         rows: impl IntoPoints<'p>,
         targets: impl IntoTargets,
     ) -> Result<Prepared<'p>> {
-        let (points, targets) =
-            (rows.into_points()?, targets.into_targets(self.formulation.task())?);
+        self.prepare_for(rows.into_points()?, targets.into_targets(self.formulation.task())?, true)
+    }
+
+    /// `scoring` says whether rows of weight 0 may yet be scored through the kernel matrix.
+    pub(super) fn prepare_for<'p>(
+        &self,
+        points: Points<'p>,
+        targets: Targets,
+        scoring: bool,
+    ) -> Result<Prepared<'p>> {
         let weights = self.weigh_all(points.len(), &targets)?;
         let rows = match &self.kernel {
-            Some(kernel) => self.settle(points, kernel, weights.observed())?,
+            Some(kernel) => {
+                let stand_ins = (!scoring).then(|| hide_absent(&points, &weights.of_row, kernel));
+                self.settle(stand_ins.flatten().unwrap_or(points), kernel, weights.observed())?
+            }
             None => Rows::KernelValues(KernelRows::new(points)?),
         };
         Ok(Prepared { rows, options: self.gram_options(&targets), targets })
@@ -66,6 +77,33 @@ impl Svm<'_> {
         let kernel = kernel.resolve_within(&points, Some(weights), &features)?;
         Ok(Rows::Features { points, kernel, scaling })
     }
+}
+
+/// Even at weight 0, a wild row would set the kernel matrix's precision, overflow it or be refused.
+/// If there is one, this is a copy in which a present row stands in for each absent one.
+fn hide_absent(points: &Points, weights: &[f64], kernel: &Kernel) -> Option<Points<'static>> {
+    if !weights.contains(&0.0) {
+        return None;
+    }
+    let rows =
+        |present: bool| (0..points.len()).filter(move |&row| (weights[row] > 0.0) == present);
+    let largest = |present| {
+        let values = rows(present).flat_map(|row| points.row(row).values());
+        values.fold(0.0, |most, value| value.abs().max(most))
+    };
+    let is_refused = |row| kernel.check_point(points.row(row)).is_err();
+    if largest(false) <= 2.0 * largest(true) && !rows(false).any(is_refused) {
+        return None;
+    }
+    // An error names the first row at fault, so the stand-in had best come earlier.
+    let mut latest = rows(true).next()?;
+    let stand_in = |row: usize| {
+        if weights[row] > 0.0 {
+            latest = row;
+        }
+        latest
+    };
+    Some(points.select(&Vec::from_iter((0..points.len()).map(stand_in))))
 }
 
 impl Prepared<'_> {

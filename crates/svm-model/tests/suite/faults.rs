@@ -140,6 +140,18 @@ fn a_class_of_weight_zero_is_listed_and_never_predicted() {
 }
 
 #[test]
+fn a_row_of_weight_zero_may_hold_anything() {
+    for (formula, wild) in [("poly(degree=3)", 1e200), ("chi2", -1.0), ("rbf", 1e30)] {
+        let svm = Svm::c_svc(1.0).kernel(kernel(formula));
+        let expected = svm.fit(&[[0.5], [1.0]], &[0, 1]).unwrap();
+        let found =
+            svm.weights(&[0.0, 1.0, 1.0][..]).fit(&[[wild], [0.5], [1.0]], &[1, 0, 1]).unwrap();
+        assert_eq!(found.expansion().support(), [1, 2]);
+        assert_close(&found.scores(&[[0.7]]).unwrap(), &expected.scores(&[[0.7]]).unwrap(), 1e-5);
+    }
+}
+
+#[test]
 fn class_weights_repeat_rows_in_scaling_and_gamma_too() {
     let (points, labels) = clouds(45, 3, 8);
     let rows =
