@@ -146,7 +146,9 @@ pub fn assert_optimal(model: &Model, points: &Points, targets: &[f64], weights: 
             );
         }
 
-        let near = |a: f64, b: f64| (a - b).abs() <= 1e-9 * total;
+        // A regression's coefficient is the difference of two variables as large as C.
+        let rounding = 1e-14 * report.formulation.c().unwrap_or(0.0) * weight_of_pair;
+        let near = |a: f64, b: f64| (a - b).abs() <= 1e-9 * total + rounding;
         let sum: f64 = own.iter().sum();
         match report.formulation {
             Formulation::OneClass { nu } => assert!(near(sum, nu * weight_of_pair)),
