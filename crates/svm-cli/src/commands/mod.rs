@@ -1,0 +1,13 @@
+//! The subcommands. Each is its options, and a `run` that uses them.
+
+mod check_kernel;
+mod convert;
+mod inspect;
+mod predict;
+mod train;
+
+pub use check_kernel::CheckKernel;
+pub use convert::Convert;
+pub use inspect::Inspect;
+pub use predict::Predict;
+pub use train::Train;

@@ -1,0 +1,82 @@
+//! Where results go: a file that is replaced whole or not at all, or a standard stream.
+
+use std::fmt::Display;
+use std::fs;
+use std::io::{self, BufWriter, Write};
+use std::path::{self, Path};
+
+use anyhow::{Context, Result, ensure};
+use same_file::Handle;
+
+use crate::text::plain;
+
+/// A destination that is known to be none of the inputs.
+pub enum Output<'a> {
+    Standard,
+    File(&'a Path),
+}
+
+impl<'a> Output<'a> {
+    /// Checks the destination, before any work that its failure would waste. No path, or `-`, is
+    /// standard output.
+    pub fn new(path: Option<&'a Path>, inputs: &[&Path]) -> Result<Self> {
+        let path = path.unwrap_or(Path::new("-"));
+        let file = regular_file(path, Handle::stdout);
+        let is_input = |input: &&Path| file.is_some() && file == regular_file(input, Handle::stdin);
+        if let Some(input) = inputs.iter().copied().find(is_input) {
+            anyhow::bail!("the output is also an input, {}; choose another", input.display());
+        }
+        // Replacing the file behind `/dev/stdout` would lose what else is written there.
+        let is_standard = file.is_some() && file == Handle::stdout().ok();
+        if is_standard || path == "-" || path == "/dev/stdout" {
+            return Ok(Self::Standard);
+        }
+        let name = path.display();
+        ensure!(!path.is_dir(), "{name} is a folder, not a file");
+        let has_folder = path::absolute(path)?.parent().is_some_and(Path::is_dir);
+        ensure!(has_folder, "{name}: there is no such folder to write into");
+        Ok(Self::File(path))
+    }
+
+    /// Lets `write` fill the output. A file is untouched unless all goes well.
+    pub fn write<T>(&self, write: impl FnOnce(&mut dyn Write) -> Result<T>) -> Result<T> {
+        let (result, name) = match self {
+            Self::File(path) => (svm_model::write_atomically(path, write), *path),
+            Self::Standard => {
+                let mut out = BufWriter::with_capacity(1 << 16, io::stdout().lock());
+                let flushed = write(&mut out).and_then(|value| Ok(out.flush().map(|()| value)?));
+                (flushed, Path::new("standard output"))
+            }
+        };
+        // Faults of the input have types of their own, and name their own file.
+        match result {
+            Err(error) if error.is::<io::Error>() => {
+                Err(error).with_context(|| format!("cannot write {}", name.display()))
+            }
+            result => result,
+        }
+    }
+
+    pub fn save(&self, bytes: impl AsRef<[u8]>) -> Result<()> {
+        self.write(|out| Ok(out.write_all(bytes.as_ref())?))
+    }
+}
+
+/// The identity of a regular file. Opening anything else, such as a pipe, could block or drain it.
+fn regular_file(path: &Path, standard: fn() -> io::Result<Handle>) -> Option<Handle> {
+    if path == "-" {
+        return standard().ok().filter(|file| file.as_file().metadata().is_ok_and(|m| m.is_file()));
+    }
+    fs::metadata(path).ok().filter(fs::Metadata::is_file).and_then(|_| Handle::from_path(path).ok())
+}
+
+/// Writes lines to standard output.
+pub fn print(text: impl Display) -> Result<()> {
+    Output::Standard.write(|out| Ok(writeln!(out, "{text}")?))
+}
+
+/// Writes lines to standard error. If that fails, there is nowhere left to say so.
+pub fn note(text: impl Display) {
+    let text: String = text.to_string().lines().map(|line| format!("{}\n", plain(line))).collect();
+    let _ = io::stderr().write_all(text.as_bytes());
+}
