@@ -1,7 +1,6 @@
 //! From the command line to an exit code.
 
 use std::ffi::OsString;
-use std::io::{self, ErrorKind};
 use std::path::Path;
 use std::process::ExitCode;
 
@@ -84,7 +83,7 @@ fn start_threads(count: Option<u16>) -> Result<()> {
 
 fn exit(result: Result<ExitCode>, failure: u8) -> ExitCode {
     result.unwrap_or_else(|error| {
-        if error.downcast_ref().is_some_and(|e: &io::Error| e.kind() == ErrorKind::BrokenPipe) {
+        if output::is_closed_pipe(&error) {
             return ExitCode::SUCCESS;
         }
         output::note(format_args!("error: {error:#}"));

@@ -9,7 +9,7 @@
 //! - `commands` has a module for each subcommand; `options` has the groups that they share.
 //! - `libsvm` has `svm-train`, `svm-predict` and `svm-scale`, whose range file is [`Ranges`].
 //! - `training` fits for them all, under a `progress` bar, and `prediction` predicts.
-//! - `input` and `output` are all the reading and writing; `report` and `text` put results in words.
+//! - `input` and `output` read and write; `report` and `text` put results in words.
 
 mod app;
 mod commands;

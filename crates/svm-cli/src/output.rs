@@ -70,9 +70,14 @@ fn regular_file(path: &Path, standard: fn() -> io::Result<Handle>) -> Option<Han
     fs::metadata(path).ok().filter(fs::Metadata::is_file).and_then(|_| Handle::from_path(path).ok())
 }
 
-/// Writes lines to standard output.
+/// Writes lines to standard output. A reader that has left does not change the exit code.
 pub fn print(text: impl Display) -> Result<()> {
-    Output::Standard.write(|out| Ok(writeln!(out, "{text}")?))
+    let printed = Output::Standard.write(|out| Ok(writeln!(out, "{text}")?));
+    printed.or_else(|error| if is_closed_pipe(&error) { Ok(()) } else { Err(error) })
+}
+
+pub fn is_closed_pipe(error: &anyhow::Error) -> bool {
+    error.downcast_ref().is_some_and(|error: &io::Error| error.kind() == io::ErrorKind::BrokenPipe)
 }
 
 /// Writes lines to standard error. If that fails, there is nowhere left to say so.

@@ -25,7 +25,8 @@ Examples:
 #[command(after_help = EXAMPLES)]
 pub struct CheckKernel {
     /// Check a sample of this many rows; time grows with its cube
-    #[arg(long, value_name = "N", default_value_t = 500, value_parser = value_parser!(u16).range(1..=5000))]
+    #[arg(long, value_name = "N", default_value_t = 500)]
+    #[arg(value_parser = value_parser!(u16).range(1..=5000))]
     rows: u16,
     /// Chooses the sample
     #[arg(long, value_name = "N", default_value_t = 0)]
@@ -91,9 +92,7 @@ impl Finding {
         let verdict = match (&report.witness, self.is_proven()) {
             (Some(_), _) => "not positive semidefinite",
             (None, true) => "proven positive semidefinite, on any data",
-            (None, false) => {
-                "positive semidefinite on these rows, within rounding; unknown on others"
-            }
+            (None, false) => "positive semidefinite on these rows; unknown on others",
         };
         sheet.add("verdict", verdict);
         if let Some(witness) = &report.witness {

@@ -24,7 +24,8 @@ Examples:
 
 /// Fit a model, and say how good it is
 #[derive(Args)]
-#[command(after_help = EXAMPLES, group = ArgGroup::new("result").required(true).multiple(true))]
+#[command(after_help = EXAMPLES, allow_negative_numbers = true)]
+#[command(group = ArgGroup::new("result").required(true).multiple(true))]
 pub struct Train {
     /// Save the model here
     #[arg(short, long, value_name = "MODEL", group = "result")]

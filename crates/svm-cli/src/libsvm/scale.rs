@@ -1,6 +1,6 @@
-//! `svm-scale`. It maps absent entries too, so unlike a model's own scaling it can fill sparse data.
+//! `svm-scale`. It maps absent entries too, so unlike a model's scaling it fills sparse data.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::fs;
 use std::io::Write;
 use std::path::Path;
@@ -94,7 +94,7 @@ fn feature_ranges(points: &Points) -> BTreeMap<u32, Interval> {
 }
 
 fn warn_of_unseen(own: &Ranges, restored: &Ranges) {
-    let unseen: BTreeSet<_> =
+    let unseen: Vec<_> =
         own.features.keys().filter(|i| !restored.features.contains_key(i)).collect();
     if !unseen.is_empty() {
         let indices = some_of(unseen.iter());

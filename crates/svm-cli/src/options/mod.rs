@@ -22,6 +22,7 @@ pub struct Global {
     #[arg(short, long, global = true)]
     pub quiet: bool,
     /// The number of threads, which never changes a result [default: all cores]
-    #[arg(long, global = true, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    #[arg(long, global = true, value_name = "N")]
+    #[arg(value_parser = clap::value_parser!(u16).range(1..=1024))]
     pub threads: Option<u16>,
 }

@@ -115,9 +115,7 @@ impl ProblemOptions {
             let parts =
                 text.rsplit_once('=').map(|(name, factor)| (name, values::not_negative(factor)));
             let Some((name, Ok(factor))) = parts else {
-                bail!(
-                    "--class-weight {text}: expected LABEL=FACTOR, with a factor of at least 0, or only balanced"
-                )
+                bail!("--class-weight {text}: expected LABEL=FACTOR (0 or more), or only balanced")
             };
             let number = name.parse::<f64>().ok().map(Label::from);
             Ok((number.filter(|number| classes.contains(number)).unwrap_or(name.into()), factor))

@@ -23,7 +23,8 @@ pub fn describe_data(sheet: &mut Sheet, data: &Dataset) {
         Some(schema) => count(schema.features(), "feature"),
         None => format!("indices up to {}", data.points.columns().saturating_sub(1)),
     };
-    sheet.add("data", format!("{}: {rows}, {width}", summary.file));
+    let label = summary.label.as_ref().map_or(String::new(), |name| format!(", label {name:?}"));
+    sheet.add("data", format!("{}: {rows}, {width}{label}", summary.file));
     summary.notes().into_iter().for_each(|note| sheet.add("", note));
 }
 

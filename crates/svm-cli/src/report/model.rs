@@ -100,7 +100,8 @@ fn scaling(model: &Model, requested: Option<Scale>) -> String {
 pub fn json(model: &Model) -> Value {
     let scaling = |scaling: &svm_model::Scaling| {
         let method = format!("{:?}", scaling.method()).to_lowercase();
-        json!({ "method": method, "shifted": scaling.shifted().len(), "divided": scaling.divided().len() })
+        let (shifted, divided) = (scaling.shifted().len(), scaling.divided().len());
+        json!({ "method": method, "shifted": shifted, "divided": divided })
     };
     json!({
         "formulation": model.kind().to_string(),

@@ -217,11 +217,13 @@ fn scaling_writes_the_same_bytes() {
     };
     sandbox.write("train", Sample::regression(1, 60, 6).map(spread).libsvm() + "4 2:3\n");
     sandbox.write("test", Sample::regression(2, 60, 8).map(spread).libsvm());
-    for flags in ["", "-l 0", "-l -0.1 -u 1e7 -y 0 1"] {
+    // Debian's build rounds the bounds to f32, so these are exact in it.
+    for flags in ["", "-l 0", "-l -0.125 -u 1e7 -y 0 1"] {
         let [ours, theirs] = ["ksvm svm-scale", "svm-scale"].map(|tool| {
             sandbox.ok(&format!("{tool} {flags} -s range train; cat range; {tool} -r range test"))
         });
-        assert_eq!(ours, theirs, "{flags}");
+        ours.lines().zip(theirs.lines()).for_each(|(a, b)| assert_eq!(a, b, "{flags}"));
+        assert_eq!(ours.len(), theirs.len(), "{flags}");
     }
 }
 
@@ -254,4 +256,16 @@ fn one_class_probabilities_agree_with_libsvm_official() {
         "svm_save_model('model', svm_train(*svm_read_problem('train'), '{flags} -q -b 1'))"
     ));
     check();
+}
+
+#[test]
+#[ignore = "needs libsvm-tools"]
+fn libsvms_grid_search_picks_the_same_point_through_a_link() {
+    let case = Case::new(0, 2, &[-1.0, 1.0]);
+    case.sandbox.ok("ln -s \"$(command -v ksvm)\" svm-train");
+    let [ours, theirs] = ["./svm-train", "$(command -v svm-train)"].map(|tool| {
+        let grid = format!("-log2c -3,3,3 -log2g -4,2,3 -v {ROWS} -gnuplot null -out null");
+        case.sandbox.ok(&format!("svm-grid {grid} -svmtrain {tool} train | tail -1"))
+    });
+    assert_close(&numbers(&ours), &numbers(&theirs), 0.0, "C, gamma and accuracy");
 }

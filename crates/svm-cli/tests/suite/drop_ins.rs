@@ -82,10 +82,10 @@ fn misplaced_arguments_are_errors() {
 #[test]
 fn scaling_treats_index_zero_like_any_other_and_never_prints_infinity() {
     let sandbox = Sandbox::new();
-    sandbox.write("train", "1 0:2 1:1\n2 1:3\n").write("test", "1 0:1 1:5 7:1\n");
+    sandbox.write("train", "1 0:2 1:1\n2 1:3\n").write("test", "1 0:1 1:5 7:1\n1 1:1\n");
     let (_, stdout, stderr) =
         sandbox.run("ksvm svm-scale -l 0 -s range train; ksvm svm-scale -r range test");
-    assert_eq!(stdout, "1 0:1 \n2 1:1 \n1 0:0.5 1:2 \n");
+    assert_eq!(stdout, "1 0:1 \n2 1:1 \n1 0:0.5 1:2 \n1 \n");
     assert_holds(&stderr, &["feature index 7"]);
     sandbox.write("huge", "1 1:-1e308\n1 1:1e308\n1 1:9e307\n");
     sandbox.refuses("ksvm svm-scale huge", &["huge", "feature 1"]);
@@ -107,4 +107,17 @@ fn conversion_goes_both_ways_and_names_what_cannot_go() {
         sandbox.ok(&format!("ksvm train {training} -o m"));
         sandbox.refuses("ksvm convert m out", &[phrase]);
     }
+}
+
+#[test]
+fn text_numbered_from_one_is_refused_for_a_model_of_dense_columns() {
+    let sandbox = Sandbox::new();
+    let model = svm_model::Svm::c_svc(1.0).fit(&[[0.0, 1.0], [1.0, 0.0]], &[5, 6]).unwrap();
+    model.save(sandbox.path("m")).unwrap();
+    sandbox
+        .write("zero", "5 1:1\n6 0:1\n")
+        .write("one", "5 2:1\n6 1:1\n")
+        .write("table", "0,1\n1,0\n");
+    assert_eq!(sandbox.ok("ksvm predict m zero; ksvm predict m table"), "5\n6\n5\n6\n");
+    sandbox.refuses("ksvm predict m one", &["index 2", "numbered from 0"]);
 }

@@ -112,7 +112,7 @@ fn a_closed_pipe_ends_quietly_and_the_model_is_still_saved() {
 
 #[test]
 fn labels_and_names_stay_text() {
-    let labels = ["=cmd|' /C calc'!A0", "<b>\"x\", y</b>", "\u{1b}[2Jtwo\nlines"];
+    let labels = ["=cmd|' /C calc'!A0", "<b>\"x\", y</b>", "a\u{1b}[2Jtwo\nlines"];
     let mut table = String::from("@name\u{1b}[0m,+y\u{7}\n");
     for (i, label) in labels.iter().cycle().take(12).enumerate() {
         table += &format!("{}.{i},\"{}\"\n", i % 3 * 10, label.replace('"', "\"\""));
@@ -124,7 +124,7 @@ fn labels_and_names_stay_text() {
     let (_, _, error) = sandbox.run("ksvm train t.csv --label absent -o m");
     assert!(!(shown + &error).contains(|c: char| c.is_control() && c != '\n'));
 
-    let fields = ["'=cmd|' /C calc'!A0", "\"<b>\"\"x\"\", y</b>\"", "\\u{1b}[2Jtwo\\nlines"];
+    let fields = ["'=cmd|' /C calc'!A0", "\"<b>\"\"x\"\", y</b>\"", "a\\u{1b}[2Jtwo\\nlines"];
     assert_eq!(sandbox.ok("ksvm predict m t.csv"), (fields.join("\n") + "\n").repeat(4));
     let csv = sandbox.ok("ksvm predict m t.csv --scores --probabilities");
     assert_eq!(csv.lines().count(), 13);
@@ -136,4 +136,16 @@ fn labels_and_names_stay_text() {
         rows.iter().map(|row| row["prediction"].as_str().unwrap()).collect::<Vec<_>>(),
         labels.repeat(4)
     );
+}
+
+#[test]
+#[ignore = "needs `script`, from util-linux, for a terminal"]
+fn the_progress_bar_shows_only_on_a_terminal() {
+    let sandbox = trained();
+    let on_terminal = |options: &str| {
+        sandbox.ok(&format!("TERM=xterm script -qec 'ksvm train data --cv 3 {options}' /dev/null"))
+    };
+    assert_holds(&on_terminal(""), &["training [", "cross-validating [", "accuracy"]);
+    assert_eq!(on_terminal("-q"), "");
+    assert_eq!(sandbox.run("ksvm train data --cv 3").2, "");
 }

@@ -32,7 +32,9 @@ fn prediction_matches_columns_by_name_and_needs_no_label() {
     sandbox.ok(
         "awk -F, -v OFS=, '{print $8, \"extra\", $7, $6, $5, $4, $3, $2}' penguins.csv > new.csv",
     );
-    assert_eq!(sandbox.run("ksvm predict m new.csv"), (Some(0), labels, String::new()));
+    let (_, same, notes) = sandbox.run("ksvm predict m new.csv");
+    assert_eq!(same, labels);
+    assert!(!notes.contains("accuracy"), "{notes}");
     sandbox.ok("cut -d, -f1-5,7- penguins.csv > short.csv");
     sandbox.refuses("ksvm predict m short.csv", &["short.csv", "body_mass_g"]);
 }
