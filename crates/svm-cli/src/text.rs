@@ -1,19 +1,35 @@
 //! Users' text, made safe for where it is going, and numbers as people read them.
 
 use std::borrow::Cow;
+use std::fmt::Display;
 
 use gpoint::GPoint;
 
-/// Writes out control characters, so that the text keeps to one line and cannot drive a terminal.
+/// A character that drives a terminal, or reorders what it shows.
+fn is_hidden(c: char) -> bool {
+    c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
+/// Writes out hidden characters, so that the text keeps to one line and shows as it is.
 pub fn plain(text: &str) -> Cow<'_, str> {
-    let reorders = |c| matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
-    let hidden = |c: char| c.is_control() || reorders(c);
-    if !text.contains(hidden) {
+    if !text.contains(is_hidden) {
         return text.into();
     }
-    text.chars()
-        .map(|c| if hidden(c) { c.escape_default().to_string() } else { c.into() })
-        .collect()
+    let show = |c: char| if is_hidden(c) { c.escape_default().to_string() } else { c.into() };
+    text.chars().map(show).collect()
+}
+
+/// Escapes the hidden characters that JSON allows in strings. The value stays the same.
+pub fn safe_json(json: impl Display) -> String {
+    let mut safe = String::new();
+    for c in json.to_string().chars() {
+        if is_hidden(c) && c != '\n' {
+            safe += &format!("\\u{:04x}", u32::from(c))
+        } else {
+            safe.push(c)
+        }
+    }
+    safe
 }
 
 /// One CSV field that a spreadsheet shows as it is, and never runs as a formula.

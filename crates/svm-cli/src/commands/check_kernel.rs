@@ -13,7 +13,7 @@ use crate::input::locate;
 use crate::options::{DataOptions, Global, KernelOptions};
 use crate::output::print;
 use crate::report::{Sheet, describe_data};
-use crate::text::{count, short};
+use crate::text::{count, safe_json, short};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -49,7 +49,7 @@ impl CheckKernel {
         let data = self.data.read(false)?;
         let finding = self.check(&data)?;
         if global.json {
-            print(format_args!("{:#}", finding.json(&data)))?;
+            print(safe_json(format_args!("{:#}", finding.json(&data))))?;
         } else if !global.quiet {
             print(finding.describe(&data))?;
         }

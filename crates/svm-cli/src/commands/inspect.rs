@@ -9,6 +9,7 @@ use crate::input::load_model;
 use crate::options::Global;
 use crate::output::print;
 use crate::report::{Sheet, model};
+use crate::text::safe_json;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -27,7 +28,7 @@ impl Inspect {
     pub fn run(&self, global: &Global) -> Result<()> {
         let model = load_model(&self.model)?;
         if global.json {
-            return print(format_args!("{:#}", model::json(&model)));
+            return print(safe_json(format_args!("{:#}", model::json(&model))));
         }
         let mut sheet = Sheet::default();
         model::describe(&mut sheet, &model, None);

@@ -11,6 +11,7 @@ use crate::options::{Global, SyntaxOptions};
 use crate::output::{Output, note};
 use crate::prediction::{Wanted, stream};
 use crate::report::{Rows, Sheet};
+use crate::text::safe_json;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -64,7 +65,7 @@ impl Predict {
         if global.json {
             let mut json = evaluation.json();
             json["data"] = json!(batches.summary());
-            note(json);
+            note(safe_json(json));
         } else {
             let mut sheet = Sheet::default();
             batches.summary().notes().into_iter().for_each(|note| sheet.add("note", note));

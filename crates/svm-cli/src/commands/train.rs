@@ -13,6 +13,7 @@ use crate::input::locate;
 use crate::options::{DataOptions, Global, KernelOptions, ProblemOptions, SolverOptions, values};
 use crate::output::{Output, note, print};
 use crate::report::{self, Evaluation, Sheet};
+use crate::text::safe_json;
 use crate::training::Training;
 
 const EXAMPLES: &str = "\
@@ -70,7 +71,7 @@ impl Train {
             output.save(results.model.to_bytes()?)?;
         }
         let summary = match global {
-            Global { json: true, .. } => format!("{:#}", results.json(&data)),
+            Global { json: true, .. } => safe_json(format_args!("{:#}", results.json(&data))),
             Global { quiet: true, .. } => return Ok(()),
             _ => self.describe(&results, &data).to_string(),
         };

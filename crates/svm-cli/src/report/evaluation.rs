@@ -107,7 +107,10 @@ impl Evaluation {
         }
         if self.judges_classes() {
             let label = |class: usize| self.classes.get(class).map(label_json);
-            let cell = |(actual, predicted, rows)| json!({ "actual": label(actual), "predicted": label(predicted), "rows": amount_json(rows) });
+            let cell = |(actual, predicted, rows)| {
+                let (actual, predicted) = (label(actual), label(predicted));
+                json!({ "actual": actual, "predicted": predicted, "rows": amount_json(rows) })
+            };
             json["labelled_rows"] = amount_json(confusion.total());
             json["accuracy"] = confusion.accuracy().into();
             json["balanced_accuracy"] = confusion.balanced_accuracy().into();

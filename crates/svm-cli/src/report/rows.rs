@@ -7,7 +7,7 @@ use svm_model::{Calibration, Label, Model, Predictions};
 
 use super::label_json;
 use crate::prediction::{Answers, Wanted};
-use crate::text::csv_field;
+use crate::text::{csv_field, safe_json};
 
 /// The text around the numbers, which is the same for every row.
 pub struct Rows {
@@ -44,9 +44,10 @@ impl Rows {
         names.extend(laplace_scale.map(|_| "laplace_scale".to_owned()));
 
         let label = |label: &Label| {
-            if json { label_json(label).to_string() } else { csv_field(&label.to_string()) }
+            if json { safe_json(label_json(label)) } else { csv_field(&label.to_string()) }
         };
-        let separator = |name| if json { format!(",{}:", json!(name)) } else { ",".into() };
+        let separator =
+            |name| if json { format!(",{}:", safe_json(json!(name))) } else { ",".into() };
         let (start, end) = if json { ("{\"prediction\":", "}\n") } else { ("", "\n") };
         let mut header = String::new();
         if !json && (wanted.scores || wanted.probabilities) {

@@ -112,7 +112,7 @@ fn a_closed_pipe_ends_quietly_and_the_model_is_still_saved() {
 
 #[test]
 fn labels_and_names_stay_text() {
-    let labels = ["=cmd|' /C calc'!A0", "<b>\"x\", y</b>", "a\u{1b}[2Jtwo\nlines"];
+    let labels = ["=cmd|' /C calc'!A0", "<b>\"x\", y</b>", "a\u{1b}[2Jtwo\nli\u{9b}nes"];
     let mut table = String::from("@name\u{1b}[0m,+y\u{7}\n");
     for (i, label) in labels.iter().cycle().take(12).enumerate() {
         table += &format!("{}.{i},\"{}\"\n", i % 3 * 10, label.replace('"', "\"\""));
@@ -124,13 +124,19 @@ fn labels_and_names_stay_text() {
     let (_, _, error) = sandbox.run("ksvm train t.csv --label absent -o m");
     assert!(!(shown + &error).contains(|c: char| c.is_control() && c != '\n'));
 
-    let fields = ["'=cmd|' /C calc'!A0", "\"<b>\"\"x\"\", y</b>\"", "a\\u{1b}[2Jtwo\\nlines"];
+    let fields =
+        ["'=cmd|' /C calc'!A0", "\"<b>\"\"x\"\", y</b>\"", "a\\u{1b}[2Jtwo\\nli\\u{9b}nes"];
     assert_eq!(sandbox.ok("ksvm predict m t.csv"), (fields.join("\n") + "\n").repeat(4));
     let csv = sandbox.ok("ksvm predict m t.csv --scores --probabilities");
     assert_eq!(csv.lines().count(), 13);
     assert_holds(&csv, &[",score_=cmd", ",\"probability_<b>\"\"x\"\", y</b>\"", "\n'=cmd"]);
 
-    let json = sandbox.ok("ksvm predict m t.csv --json");
+    let (_, json, metrics) = sandbox.run("ksvm predict m t.csv --json --scores");
+    assert!(!json.contains('\u{9b}'));
+    assert_eq!(
+        serde_json::from_str::<Value>(&metrics).unwrap()["confusion"][2]["actual"],
+        labels[2]
+    );
     let rows: Vec<Value> = json.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
     assert_eq!(
         rows.iter().map(|row| row["prediction"].as_str().unwrap()).collect::<Vec<_>>(),
