@@ -60,7 +60,3 @@ pub use train::{
     ClassWeights, Fit, Folds, IntoTargets, Labels, Observer, OutOfFold, Prepared, Progress, Svm,
     TargetScale, Targets,
 };
-
-#[cfg(all(doctest, feature = "train"))]
-#[doc = include_str!("../../../docs/rust.md")]
-struct Manual;

@@ -10,7 +10,11 @@ use super::{
 };
 use crate::{Calibration, Error, Result, Sigmoid, Status, Task};
 
-const FOLDS: usize = 5;
+/// Three fits of two thirds of the rows cost less than twice the fit itself.
+const FOLDS: usize = 3;
+
+/// A class of fewer rows cannot spare any to a fold.
+const FEWEST_ROWS: usize = 5;
 
 /// A calibration has two parameters, which this many rows of each class settle to a few per cent.
 /// Large data therefore need only some of the folds.
@@ -52,7 +56,7 @@ impl Part<'_> {
             }
             // Holding out one of so few rows tilts the machine against that very row, which would
             // invert the sigmoid. Platt's softened targets keep the training scores modest.
-            Task::Classify if scarce < FOLDS => {
+            Task::Classify if scarce < FEWEST_ROWS => {
                 Calibration::Sigmoids(vec![platt::fit(&self.samples(whole)?)])
             }
             Task::Classify => {

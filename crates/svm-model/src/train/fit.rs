@@ -57,17 +57,14 @@ impl Fit {
 
     /// What [`Model::predict`](crate::Model::predict) would give for these rows of the matrix.
     pub fn predict(&self, gram: &dyn Gram, rows: &[usize]) -> Result<Predictions> {
-        match self.task() {
-            Task::Regress => self.scores(gram, rows).map(Predictions::Values),
-            _ => self.class_indices(gram, rows).map(Predictions::Classes),
-        }
-    }
-
-    pub(super) fn class_indices(&self, gram: &dyn Gram, rows: &[usize]) -> Result<Vec<u32>> {
-        let classes = if self.task() == Task::Outliers { 2 } else { self.classes.len() };
+        let classes = match self.task() {
+            Task::Regress => return self.scores(gram, rows).map(Predictions::Values),
+            Task::Outliers => 2,
+            Task::Classify => self.classes.len(),
+        };
         let mut winners = Vec::new();
         self.in_chunks(gram, rows, |count, scores| winners.extend(vote(count, &scores, classes)))?;
-        Ok(winners)
+        Ok(Predictions::Classes(winners))
     }
 
     /// Joins the shares of one fit, in any order. A pair that was solved twice counts once.

@@ -10,7 +10,10 @@ use svm_gram::Gram;
 use svm_solver::Settings;
 
 use super::{
-    Fit, Svm, TargetScale, Targets, machine::Part, start::Start, statistics::Moments,
+    Fit, Svm, TargetScale, Targets,
+    machine::{Machine, Part},
+    start::Start,
+    statistics::Moments,
     weights::Weights,
 };
 use crate::{Error, Formulation, Report, Result, error::require, pair_count, pairs};
@@ -73,7 +76,7 @@ impl<'a> Job<'a> {
         let outputs = self.outputs(chosen)?;
         let folds = self.svm.probabilities.then(|| self.calibration_folds());
         let done = AtomicUsize::new(0);
-        let solve = |&(output, pair): &(usize, Pair)| {
+        let solve = |&(output, pair): &(usize, Pair)| -> Result<Machine> {
             let part = Part::new(&self, output, pair);
             let guess = start.as_ref().and_then(|start| start.guess(output, self.formulation.c()));
             let mut machine = part.solve(guess)?;
@@ -83,11 +86,14 @@ impl<'a> Job<'a> {
             self.svm.observer.solved(done.fetch_add(1, Ordering::Relaxed) + 1, outputs.len());
             Ok(machine)
         };
-        let machines = match &outputs[..] {
-            [only] => vec![solve(only)?],
-            // Pairs differ widely in cost, so every one must be free to move to an idle thread.
-            many => many.par_iter().with_max_len(1).map(solve).collect::<Result<_>>()?,
-        };
+        let mut machines = vec![Machine::default(); outputs.len()];
+        match &outputs[..] {
+            // A small lone problem is done before a thread of the pool would have woken.
+            [only] => machines[0] = solve(only)?,
+            // Pairs differ widely in cost, so they go to the threads in small lots.
+            many => (machines.par_iter_mut().zip(many).with_max_len(1 + many.len() / 1024))
+                .try_for_each(|(machine, output)| solve(output).map(|solved| *machine = solved))?,
+        }
         let report = Report {
             formulation: self.formulation,
             tolerance: self.svm.tolerance,

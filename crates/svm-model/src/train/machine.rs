@@ -133,7 +133,9 @@ impl<'a> Part<'a> {
     fn machine(&self, solution: Solution, weights: &[f64]) -> Machine {
         let unit = self.job.unit;
         let bound = self.formulation.c().or(solution.margin.map(f64::recip)).unwrap_or(1.0);
-        let mut machine = Machine { output: self.output, ..Machine::default() };
+        let count = solution.coefficients.iter().filter(|&&value| value != 0.0).count();
+        let (rows, coefficients) = (Vec::with_capacity(count), Vec::with_capacity(count));
+        let mut machine = Machine { output: self.output, rows, coefficients, ..Machine::default() };
         let mut bounded = 0;
         for (place, &coefficient) in solution.coefficients.iter().enumerate() {
             if coefficient != 0.0 {
@@ -155,7 +157,7 @@ impl<'a> Part<'a> {
             objective: solution.objective * unit * unit,
             duality_gap: solution.duality_gap * unit * unit,
             violation: solution.violation,
-            support_vectors: machine.rows.len(),
+            support_vectors: count,
             bounded,
             margin: solution.margin,
             epsilon: solution.epsilon.map(|epsilon| epsilon * unit),

@@ -8,7 +8,7 @@ use svm_kernels::Points;
 use crate::{Error, Result, error::require, model::Basis, predict::given_value};
 
 pub(super) struct KernelRows<'a> {
-    rows: Points<'a>,
+    pub rows: Points<'a>,
     /// For each row, which kernel value of any row is the one against it.
     columns: Vec<usize>,
     width: usize,
@@ -36,17 +36,13 @@ impl<'a> KernelRows<'a> {
         Ok(Self { rows, columns, width })
     }
 
-    pub fn len(&self) -> usize {
-        self.rows.len()
-    }
-
     pub fn gram(&self) -> Result<Precomputed<'_>> {
         let values = if self.rows.is_sparse() {
             Cow::Owned(self.gather()?)
         } else {
             self.rows.values().into()
         };
-        let gram = Precomputed::new(values, self.len())?;
+        let gram = Precomputed::new(values, self.rows.len())?;
         svm_gram::check_definite(&gram)?;
         Ok(gram)
     }
@@ -57,7 +53,7 @@ impl<'a> KernelRows<'a> {
     }
 
     fn gather(&self) -> Result<Vec<f64>> {
-        let (count, mut values) = (self.len(), Vec::new());
+        let (count, mut values) = (self.rows.len(), Vec::new());
         let fits = values.try_reserve_exact(count.saturating_mul(count)).is_ok();
         require!(fits, "a precomputed kernel of {count} rows does not fit in memory");
         for row in self.rows.iter() {

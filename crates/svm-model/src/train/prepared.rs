@@ -3,9 +3,9 @@
 use svm_gram::{Gram, KernelGram, Options};
 use svm_kernels::{Columns, Kernel, Points};
 
-use super::{Fit, IntoTargets, Svm, Targets, precomputed::KernelRows};
+use super::{Fit, IntoTargets, Svm, Targets, precomputed::KernelRows, weights::check_rows};
 use crate::{
-    IntoPoints, Model, Result, Scaling,
+    IntoPoints, Model, Predictions, Result, Scaling,
     error::require,
     model::{Basis, Vectors},
 };
@@ -23,7 +23,7 @@ use crate::{
 /// let mut previous = None;
 /// for c in [1.0, 10.0, 100.0] {
 ///     let fit = Svm::c_svc(c).fit_rows(&*gram, data.targets(), &[0, 1, 2, 3], previous.as_ref())?;
-///     assert_eq!(fit.predict(&*gram, &[4, 5])?, Predictions::Classes(vec![0, 1]));
+///     assert_eq!(data.predict(&fit, &[4, 5])?, Predictions::Classes(vec![0, 1]));
 ///     previous = Some(fit);
 /// }
 /// # Ok::<(), svm_model::Error>(())
@@ -150,18 +150,56 @@ impl Prepared<'_> {
 
     /// The model of a fit on this data's [`gram`](Self::gram).
     pub fn model(&self, fit: Fit) -> Result<Model> {
-        let rows = match &self.rows {
-            Rows::Features { points, .. } => points.len(),
-            Rows::KernelValues(rows) => rows.len(),
+        self.check_fit(&fit)?;
+        let scaling = match &self.rows {
+            Rows::Features { scaling, .. } => scaling.clone(),
+            Rows::KernelValues(_) => None,
         };
-        require!(fit.report.rows == rows, "the fit is of {} rows, not {rows}", fit.report.rows);
-        fit.into_model_with(|support| match &self.rows {
-            Rows::Features { points, kernel, scaling } => Basis::Vectors(Vectors::new(
-                kernel.clone(),
-                points.select(support),
-                scaling.clone(),
-            )),
+        fit.into_model_with(|support| self.basis(support, scaling))
+    }
+
+    /// [`Fit::scores`] from the rows themselves, which is much faster with many classes.
+    pub fn scores(&self, fit: &Fit, rows: &[usize]) -> Result<Vec<f64>> {
+        self.bare_model(fit)?.scores(self.select(rows)?)
+    }
+
+    /// [`Fit::predict`] from the rows themselves, which is much faster with many classes.
+    pub fn predict(&self, fit: &Fit, rows: &[usize]) -> Result<Predictions> {
+        self.bare_model(fit)?.predict(self.select(rows)?)
+    }
+
+    /// A model of rows that are scaled already.
+    pub(super) fn bare_model(&self, fit: &Fit) -> Result<Model> {
+        self.check_fit(fit)?;
+        let expansion = fit.expansion()?;
+        let basis = self.basis(&expansion.support, None);
+        Ok(Model::new(fit.report.formulation.kind(), fit.classes.clone(), basis, expansion))
+    }
+
+    pub(super) fn select(&self, rows: &[usize]) -> Result<Points<'static>> {
+        check_rows(rows, self.all_rows().len())?;
+        Ok(self.all_rows().select(rows))
+    }
+
+    fn all_rows(&self) -> &Points<'_> {
+        match &self.rows {
+            Rows::Features { points, .. } => points,
+            Rows::KernelValues(values) => &values.rows,
+        }
+    }
+
+    fn basis(&self, support: &[usize], scaling: Option<Scaling>) -> Basis {
+        match &self.rows {
+            Rows::Features { points, kernel, .. } => {
+                Basis::Vectors(Vectors::new(kernel.clone(), points.select(support), scaling))
+            }
             Rows::KernelValues(rows) => rows.basis(support),
-        })
+        }
+    }
+
+    fn check_fit(&self, fit: &Fit) -> Result<()> {
+        let (fitted, rows) = (fit.report.rows, self.all_rows().len());
+        require!(fitted == rows, "the fit is of {fitted} rows, not {rows}");
+        Ok(())
     }
 }

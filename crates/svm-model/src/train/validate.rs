@@ -3,10 +3,10 @@
 use std::time::Instant;
 
 use rayon::prelude::*;
-use svm_gram::Gram;
+use svm_kernels::Points;
 
-use super::{Fit, Folds, IntoTargets, Svm};
-use crate::{IntoPoints, Predictions, Result, Status, Task, error::require};
+use super::{Folds, IntoTargets, Svm};
+use crate::{IntoPoints, Model, Predictions, Result, Status, Task, error::require};
 
 /// Results for all rows, in their own order, each from the fold that held it out.
 #[derive(Clone, Debug, PartialEq)]
@@ -32,19 +32,19 @@ impl Svm<'_> {
             let OutOfFold { values, status } = self.cross_scores(rows, targets, folds)?;
             return Ok(OutOfFold { values: Predictions::Values(values), status });
         }
-        let classes = |fit: &Fit, gram: &dyn Gram, rows: &[usize]| fit.class_indices(gram, rows);
+        let classes = |model: &Model, rows: &Points| model.class_indices(rows);
         let OutOfFold { values, status } = self.out_of_fold(rows, targets, folds, classes)?;
         Ok(OutOfFold { values: Predictions::Classes(values), status })
     }
 
-    /// As [`cross_predict`](Self::cross_predict), for [`Model::scores`](crate::Model::scores).
+    /// As [`cross_predict`](Self::cross_predict), for [`Model::scores`].
     pub fn cross_scores<'p>(
         &self,
         rows: impl IntoPoints<'p>,
         targets: impl IntoTargets,
         folds: &Folds,
     ) -> Result<OutOfFold<Vec<f64>>> {
-        self.out_of_fold(rows, targets, folds, Fit::scores)
+        self.out_of_fold(rows, targets, folds, |model, rows| model.scores(rows))
     }
 
     fn out_of_fold<'p, T: Copy + Default + Send>(
@@ -52,7 +52,7 @@ impl Svm<'_> {
         rows: impl IntoPoints<'p>,
         targets: impl IntoTargets,
         folds: &Folds,
-        evaluate: impl Fn(&Fit, &dyn Gram, &[usize]) -> Result<Vec<T>> + Sync,
+        evaluate: impl Fn(&Model, &Points) -> Result<Vec<T>> + Sync,
     ) -> Result<OutOfFold<Vec<T>>> {
         let points = rows.into_points()?;
         let count = points.len();
@@ -69,7 +69,11 @@ impl Svm<'_> {
             let left = svm.time_limit.map(|limit| limit.saturating_sub(start.elapsed()));
             let svm = svm.clone().time_limit(left);
             let fit = svm.fit_rows(&*gram, data.targets(), &training, None)?;
-            Ok((evaluate(&fit, &*gram, &held_out)?, held_out, fit.status()))
+            Ok((
+                evaluate(&data.bare_model(&fit)?, &data.select(&held_out)?)?,
+                held_out,
+                fit.status(),
+            ))
         };
         let results: Vec<_> = (0..folds.count()).into_par_iter().map(run).collect::<Result<_>>()?;
 

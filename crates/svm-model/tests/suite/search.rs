@@ -1,6 +1,6 @@
 //! Folds, fits of some rows or some pairs, and warm starts.
 
-use svm_model::{ClassWeights, Fit, Folds, Formulation, Predictions, Svm};
+use svm_model::{ClassWeights, Fit, Folds, Formulation, Predictions, Scale, Svm};
 
 use crate::common::*;
 
@@ -57,6 +57,29 @@ fn out_of_fold_results_equal_independent_fits() {
                 }
                 Predictions::Values(all) => assert_eq!(all, &scores),
             }
+        }
+    }
+}
+
+#[test]
+fn held_out_rows_score_the_same_through_the_matrix_and_from_the_rows() {
+    let (points, targets) = clouds(80, 4, 7);
+    let (training, test) = Folds::shuffled(80, 3, 0).unwrap().split(0);
+    let matrix = kernel_values(&kernel("rbf(gamma=1)"), &points, &points);
+    for svm in FORMULATIONS.map(|formulation| Svm::new(formulation).scale(Scale::Standard)) {
+        for (svm, rows) in [(svm.clone(), &points), (svm.precomputed(), &matrix)] {
+            let data = svm.prepare(rows, &targets).unwrap();
+            let gram = data.gram().unwrap();
+            let fit = svm.fit_rows(&*gram, data.targets(), &training, None).unwrap();
+            let model = data.model(fit.clone()).unwrap();
+            let expected = model.scores(rows.select(&test)).unwrap();
+            assert_close(&fit.scores(&*gram, &test).unwrap(), &expected, 1e-10);
+            assert_close(&data.scores(&fit, &test).unwrap(), &expected, 1e-10);
+            if let classes @ Predictions::Classes(_) = model.predict(rows.select(&test)).unwrap() {
+                assert_eq!(fit.predict(&*gram, &test).unwrap(), classes);
+                assert_eq!(data.predict(&fit, &test).unwrap(), classes);
+            }
+            assert_refused(data.scores(&fit, &[80]), "row 80");
         }
     }
 }
