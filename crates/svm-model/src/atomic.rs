@@ -10,7 +10,8 @@ use std::{
 /// crash, a full disk or an error from `write`, the old file is still whole.
 ///
 /// A symbolic link is followed, an old file's permissions are kept, and a new file gets the
-/// ordinary ones. A device or a pipe, such as `/dev/stdout`, is simply written to.
+/// ordinary ones. A device, a pipe or an open descriptor, such as `/dev/stdout`, is simply
+/// written to.
 pub fn write_atomically<T, E: From<io::Error>>(
     path: impl AsRef<Path>,
     write: impl FnOnce(&mut dyn Write) -> Result<T, E>,
@@ -34,6 +35,10 @@ pub fn write_atomically<T, E: From<io::Error>>(
     }
     // The links end: `metadata` has refused a cycle. Their target need not exist yet.
     while let Ok(target) = fs::read_link(&path) {
+        if path.starts_with("/proc") || path.starts_with("/dev/fd") {
+            // An open descriptor, such as a redirected standard output, would not follow a rename.
+            return buffered(&File::options().append(true).open(path)?);
+        }
         path.pop();
         path.push(target);
     }

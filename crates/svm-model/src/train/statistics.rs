@@ -5,6 +5,10 @@ use svm_kernels::{Kernel, Point, Points};
 
 use crate::{ColumnScale, Result, Scale, Scaling, error::require};
 
+/// The share of zeros below which a column may shift. It stays clear of a half, so that rounding in
+/// the weights never decides about a column that is exactly half zeros.
+const MOST_ZEROS: f64 = 0.5 - 1e-9;
+
 /// A weighted mean and variance by Welford's updates, which a large offset does not disturb.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Moments {
@@ -83,10 +87,9 @@ impl Scaling {
             if column.count < rows {
                 column.add(0.0, zeros);
             }
-            // A later row below the shift would turn negative. The margin keeps rounding in the
-            // weights from deciding about a column that is exactly half zeros.
+            // A later row below the shift would turn negative.
             let negative = Point::Sparse { indices: &[index], values: &[-1.0] };
-            let shift = zeros < 0.499_999_999 * total && kernel.check_point(negative).is_ok();
+            let shift = zeros < MOST_ZEROS * total && kernel.check_point(negative).is_ok();
             let (offset, divisor) = match method {
                 Scale::Standard => (column.moments.mean(), column.moments.deviation()),
                 Scale::Auto if !shift => (0.0, column.magnitude()),

@@ -156,3 +156,15 @@ fn a_pipe_is_written_to_not_replaced() {
     drop(writer);
     assert_eq!(io::read_to_string(reader).unwrap(), "hello");
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_descriptor_that_was_redirected_to_a_file_keeps_what_it_had() {
+    use std::os::fd::AsRawFd;
+
+    let file = tempfile::NamedTempFile::new().unwrap();
+    fs::write(&file, "earlier, ").unwrap();
+    let path = format!("/dev/fd/{}", file.as_raw_fd());
+    write_atomically(path, |out| out.write_all(b"later")).unwrap();
+    assert_eq!(io::read_to_string(file.as_file()).unwrap(), "earlier, later");
+}
