@@ -48,7 +48,7 @@ pub enum Error {
     },
     /// The solver found no model, as when a hard margin meets overlapping classes.
     #[cfg(feature = "train")]
-    #[error("{}{cause}", .pair.as_deref().map_or(String::new(), |(a, b)| format!("classes {a} and {b}: ")))]
+    #[error("{}{cause}", name_pair(.pair.as_deref()))]
     Solver {
         /// The classes that it worked on.
         pair: Option<Box<(Label, Label)>>,
@@ -91,6 +91,11 @@ pub enum Error {
         /// The system's reason.
         cause: io::Error,
     },
+}
+
+#[cfg(feature = "train")]
+fn name_pair(pair: Option<&(Label, Label)>) -> String {
+    pair.map_or(String::new(), |(first, second)| format!("classes {first} and {second}: "))
 }
 
 impl From<svm_gram::Error> for Error {

@@ -27,6 +27,7 @@ mod error;
 mod expansion;
 mod file;
 mod formulation;
+mod given;
 mod input;
 mod label;
 mod libsvm;

@@ -40,7 +40,7 @@ impl Folds {
         Ok(Self { rows: classes.len(), splits: Splits::Partition { fold_of, count } })
     }
 
-    /// [`stratified`](Self::stratified) folds for labels, and otherwise [`shuffled`](Self::shuffled).
+    /// Stratified folds for labels, and otherwise shuffled ones.
     pub fn for_targets(rows: usize, targets: &Targets, folds: usize, seed: u64) -> Result<Self> {
         match targets.labels() {
             Some(labels) => Self::stratified(labels.indices(), folds, seed),

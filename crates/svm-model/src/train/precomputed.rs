@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use svm_gram::Precomputed;
 use svm_kernels::Points;
 
-use crate::{Error, Result, error::require, model::Basis, predict::given_value};
+use crate::{Error, Result, error::require, given::given_value, model::Basis};
 
 pub(super) struct KernelRows<'a> {
     pub rows: Points<'a>,

@@ -133,14 +133,16 @@ proptest! {
     fn a_weight_means_repetition(case in ordinary(), scale in scales()) {
         let mut other = case.select(&repeated(&case.weights));
         other.weights.fill(1.0);
-        let fit = |case: &Case| case.fit(case.svm().scale(scale).scale_targets(TargetScale::Standard));
+        let standard = TargetScale::Standard;
+        let fit = |case: &Case| case.fit(case.svm().scale(scale).scale_targets(standard));
         case.assert_same_optimum(fit(&case), fit(&other));
     }
 
     #[test]
     fn dense_equals_sparse(case in ordinary(), scale in scales()) {
         let other = Case { points: case.points.to_sparse(), ..case.clone() };
-        case.assert_same_optimum(case.fit(case.svm().scale(scale)), other.fit(other.svm().scale(scale)));
+        let fit = |case: &Case| case.fit(case.svm().scale(scale));
+        case.assert_same_optimum(fit(&case), fit(&other));
     }
 
     #[test]
@@ -162,7 +164,8 @@ proptest! {
         if let Some(model) = case.fit(case.svm().tolerance(1e-3).scale(scale).probabilities(true)) {
             let bytes = model.to_bytes().unwrap();
             let loaded = Model::from_bytes(&bytes).unwrap();
-            prop_assert_eq!(loaded.scores(&case.points).unwrap(), model.scores(&case.points).unwrap());
+            let scores = |model: &Model| model.scores(&case.points).unwrap();
+            prop_assert_eq!(scores(&loaded), scores(&model));
             prop_assert!(loaded.to_bytes().unwrap() == bytes);
         }
     }
@@ -172,18 +175,24 @@ proptest! {
     #![proptest_config(laws::config(1500))]
 
     #[test]
-    fn degenerate_data_end_in_an_optimum_a_status_or_a_clear_error(case in degenerate(), scale in scales()) {
-        match case.svm().tolerance(1e-3).scale(scale).probabilities(true).fit(&case.points, &case.targets) {
+    fn degenerate_data_end_in_an_optimum_a_status_or_an_error(
+        case in degenerate(),
+        scale in scales(),
+    ) {
+        let svm = case.svm().tolerance(1e-3).scale(scale).probabilities(true);
+        match svm.fit(&case.points, &case.targets) {
             Ok(model) => {
                 Model::from_bytes(&model.to_bytes().unwrap()).unwrap();
                 let scaled = model.scaling().map(|scaling| scaling.apply(&case.points).unwrap());
                 if model.report().unwrap().status() == Status::Converged {
-                    assert_optimal(&model, scaled.as_ref().unwrap_or(&case.points), &case.targets, &case.weights);
+                    let points = scaled.unwrap_or(case.points);
+                    assert_optimal(&model, &points, &case.targets, &case.weights);
                 }
             }
             Err(error) => {
                 let causes = ["overflow", "scale", "infeasible", "margin", "all weights are zero"];
-                prop_assert!(causes.iter().any(|cause| error.to_string().contains(cause)), "{}", error);
+                let message = error.to_string();
+                prop_assert!(causes.iter().any(|cause| message.contains(cause)), "{}", message);
             }
         }
     }
