@@ -45,7 +45,6 @@ _PARAMETERS = """\
     time_limit : float, default=None
         Seconds after which the solver stops, warns, and keeps what it has."""
 
-_ADVICE = "Consider pre-processing your data with StandardScaler or MinMaxScaler."
 
 
 class BaseSVM(BaseEstimator):
@@ -158,10 +157,16 @@ class BaseSVM(BaseEstimator):
         if printer:
             printer.print(fitted.report)
         if self.fit_status_:
-            cause = {"iteration limit": f"max_iter={self.max_iter}", "time limit": f"time_limit={self.time_limit}"}
-            reason = cause.get(status, "stalled: tol is finer than the arithmetic resolves at this kernel's scale")
-            warnings.warn(f"Solver terminated early ({reason}).  {_ADVICE}", ConvergenceWarning, stacklevel=3)
+            advice = "Consider pre-processing your data with StandardScaler or MinMaxScaler."
+            warnings.warn(f"Solver terminated early ({self._cause(status)}).  {advice}", ConvergenceWarning, stacklevel=3)
         return self
+
+    def _cause(self, status: str) -> str:
+        if status == "time limit":
+            return f"time_limit={self.time_limit}"
+        if status == "stalled":
+            return "tol is finer than the arithmetic resolves at this kernel's scale"
+        return "too slow at this C and kernel scale" if self.max_iter == -1 else f"max_iter={self.max_iter}"
 
     def _solve(self, X: Any, y: Any, sample_weight: ArrayLike | None, printer: ProgressPrinter | None) -> Fitted:
         samples = training_samples(self, X)

@@ -42,7 +42,13 @@ class Fitted:
 
     def predict(self, estimator: Any, output: str, X: Any) -> NDArray[Any]:
         """Return "classes", "scores", "ovr" or "probabilities", flat, and with LIBSVM's signs."""
-        return self.reader.predict(estimator, self.model, output, X)
+        try:
+            return self.reader.predict(estimator, self.model, output, X)
+        except BaseException:
+            if self.functions:
+                # The model keeps g of its support vectors from the first call, even from a g that was cut short.
+                self.model = _native.Model.from_bytes(self.model.to_bytes(), self.functions)
+            raise
 
     @cached_property
     def support(self) -> NDArray[np.int32]:

@@ -86,10 +86,9 @@ def _parameters(
     )
     if isinstance(estimator, BaseSVC):
         parameters["probability"] = model.has_probabilities()
-        if record is not None and (record["class_weights"] != 1).any():
-            parameters["class_weight"] = dict(
-                zip(estimator.classes_.tolist(), estimator.class_weight_.tolist(), strict=True)
-            )
+        if record is not None:
+            weights = zip(estimator.classes_.tolist(), estimator.class_weight_.tolist(), strict=True)
+            parameters["class_weight"] = {label: weight for label, weight in weights if weight != 1} or None
     return parameters | dict(note.get("parameters", {}))
 
 

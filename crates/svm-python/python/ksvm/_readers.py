@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import scipy.sparse as sp
 from numpy.typing import NDArray
-from sklearn.utils import _safe_indexing
+from sklearn.utils import _safe_indexing, assert_all_finite
 
 from . import _native
 from ._inputs import (
@@ -59,6 +59,7 @@ class KernelValues(Reader):
         matrix = as_matrix(X)
         rows, found = matrix.shape
         if found != (needed := getattr(estimator, "n_features_in_", found)) and column_names(X) is None:
+            assert_all_finite(matrix, input_name="X")
             raise ValueError(
                 f"X has {found} features, but {type(estimator).__name__} is expecting {needed} features as input: "
                 f"a precomputed kernel is test rows x training rows, {rows} x {needed}, but got {rows} x {found}."

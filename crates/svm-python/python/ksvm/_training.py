@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import scipy.sparse as sp
+from sklearn.utils import assert_all_finite
 
 from . import _native
 from ._functions import Function, bind
@@ -54,6 +55,7 @@ def training_samples(estimator: Any, X: Any) -> MatrixSamples | ObjectSamples:
             raise TypeError("Sparse precomputed kernels are not supported.")
         matrix = training_matrix(estimator, X)
         if matrix.shape[0] != matrix.shape[1]:
+            assert_all_finite(matrix, input_name="X")
             shape = "x".join(map(str, matrix.shape))
             raise ValueError(f"Precomputed matrix must be a square matrix. Input is a {shape} matrix.")
         return MatrixSamples(matrix, None, {})
