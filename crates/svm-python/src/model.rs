@@ -101,7 +101,7 @@ impl Model {
         against_support: bool,
         n_jobs: Option<i64>,
     ) -> PyResult<Bound<'py, PyAny>> {
-        Request { model: &self.0, rows: rows.slices()?, against_support, n_jobs }.answer(py, output)
+        Request { model: &self.0, output, rows: rows.slices()?, against_support, n_jobs }.answer(py)
     }
 
     fn encode<'py>(

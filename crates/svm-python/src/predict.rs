@@ -10,13 +10,15 @@ use crate::error::{OrRaise, value_error};
 use crate::job::{Job, Watch};
 use crate::kernel::{entry_cost, shareable};
 
-/// Multiply-adds that one core does in about a fifth of a second.
+/// Multiply-adds that one core does in about a tenth of a second.
 const CHUNK_COST: f64 = 2e9;
 
 /// A model and the rows that it is asked about.
 pub struct Request<'a> {
     /// The model.
     pub model: &'a Model,
+    /// What is wanted: `classes`, `scores`, `ovr` or `probabilities`.
+    pub output: &'a str,
     /// The rows.
     pub rows: Slices<'a>,
     /// Whether the rows are kernel values against the support vectors alone.
@@ -26,9 +28,9 @@ pub struct Request<'a> {
 }
 
 impl Request<'_> {
-    /// The flat array of one kind of output: `classes`, `scores`, `ovr` or `probabilities`.
-    pub fn answer<'py>(&self, py: Python<'py>, output: &str) -> PyResult<Bound<'py, PyAny>> {
-        let values = match output {
+    /// The output for all rows, as a flat array.
+    pub fn answer<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
+        let values = match self.output {
             "classes" => {
                 let classes = self.run(py, |model, rows| model.class_indices(rows))?;
                 return Ok(classes.into_pyarray(py).into_any());
@@ -36,7 +38,7 @@ impl Request<'_> {
             "scores" => self.run(py, |model, rows| model.scores(rows)),
             "ovr" => self.run(py, |model, rows| model.ovr_scores(rows)),
             "probabilities" => self.run(py, |model, rows| Ok(model.probabilities(rows)?.values)),
-            _ => Err(value_error(format!("there is no output {output:?}"))),
+            other => Err(value_error(format!("there is no output {other:?}"))),
         };
         Ok(values?.into_pyarray(py).into_any())
     }
@@ -55,7 +57,10 @@ impl Request<'_> {
             if let (Some(kernel), None) = (model.kernel(), model.scaling()) {
                 kernel.check_points(&points).or_raise()?;
             }
-            in_chunks(&points, row_cost, watch, |chunk| match self.against_support {
+            // Scores keep their chunks, so that no bit can depend on the threads. Labels need not,
+            // and are found in low precision.
+            let speed = if self.output == "classes" { 2 * rayon::current_num_threads() } else { 1 };
+            in_chunks(&points, row_cost / speed as f64, watch, |chunk| match self.against_support {
                 true => predict(model, Queries::SupportKernel(chunk)),
                 false => predict(model, Queries::Rows(chunk)),
             })

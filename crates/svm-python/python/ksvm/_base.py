@@ -46,7 +46,6 @@ _PARAMETERS = """\
         Seconds after which the solver stops, warns, and keeps what it has."""
 
 
-
 class BaseSVM(BaseEstimator):
     """A kernel SVM. Subclasses name a formulation, and add their targets and outputs."""
 
@@ -158,7 +157,9 @@ class BaseSVM(BaseEstimator):
             printer.print(fitted.report)
         if self.fit_status_:
             advice = "Consider pre-processing your data with StandardScaler or MinMaxScaler."
-            warnings.warn(f"Solver terminated early ({self._cause(status)}).  {advice}", ConvergenceWarning, stacklevel=3)
+            warnings.warn(
+                f"Solver terminated early ({self._cause(status)}).  {advice}", ConvergenceWarning, stacklevel=3
+            )
         return self
 
     def _cause(self, status: str) -> str:

@@ -24,6 +24,8 @@ Rows: TypeAlias = Floats | tuple[Floats, NDArray[np.uint32], NDArray[np.uintp], 
 Targets: TypeAlias = tuple[list[Any], Indices] | Floats | None
 
 _MOST_COLUMNS = 2**32 - 1
+#: Up to this many rows, a list or a frame is first tried as a plain array.
+_FEW_ROWS = 100
 _CSR = (sp.csr_matrix, sp.csr_array)
 _NUMBER_KINDS = "fiub"
 _CHECKS = {"accept_sparse": "csr", "dtype": np.float64, "order": "C", "ensure_all_finite": False}
@@ -46,9 +48,18 @@ def training_matrix(estimator: Any, X: Any) -> Matrix:
 
 def query_matrix(estimator: Any, X: Any) -> Matrix:
     """Convert as `as_matrix` does, and check the features against those that the estimator recorded."""
-    if not _is_plain(X) or X.shape[1] != estimator.n_features_in_ or hasattr(estimator, "feature_names_in_"):
-        X = validate_data(estimator, X, reset=False, **_CHECKS)
-    return _tidy(X)
+    names = getattr(estimator, "feature_names_in_", None)
+    if names is None:
+        plain: Any = np.asarray(X) if type(X) is list and len(X) <= _FEW_ROWS else X
+    else:
+        plain = X.to_numpy() if column_names(X) == names.tolist() and _is_short_frame(X) else None
+    if not _is_plain(plain) or plain.shape[1] != estimator.n_features_in_:
+        plain = validate_data(estimator, X, reset=False, **_CHECKS)
+    return _tidy(plain)
+
+
+def _is_short_frame(X: Any) -> bool:
+    return hasattr(X, "to_numpy") and len(X) <= _FEW_ROWS
 
 
 def _is_plain(X: Any) -> bool:
