@@ -37,7 +37,7 @@ _PARAMETERS = """\
     verbose : bool, default=False
         Whether to print progress, and the report at the end.
     max_iter : int, default=-1
-        The most iterations for each pair of classes, or -1 for no limit.
+        The most iterations for each pair of classes, or -1 for the solver's own generous limit.
     n_jobs : int, default=None
         The number of threads, counted as in joblib. None means all cores, or a joblib worker's share of them.
     warm_start : bool, default=False

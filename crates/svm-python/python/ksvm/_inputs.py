@@ -83,9 +83,12 @@ def as_rows(matrix: Matrix) -> Rows:
     if (columns := matrix.shape[1]) > _MOST_COLUMNS:
         raise ValueError(f"X has {columns} features; the limit is {_MOST_COLUMNS}.")
     stored = matrix.indptr[-1]
-    indices = np.ascontiguousarray(matrix.indices[:stored])
-    unsigned = indices.view(np.uint32) if indices.dtype == np.int32 else indices.astype(np.uint32)
-    return as_floats(matrix.data[:stored]), unsigned, matrix.indptr.astype(np.uintp), columns
+    indices: NDArray[Any] = np.ascontiguousarray(matrix.indices[:stored])
+    if indices.dtype != np.int32:
+        if ((indices < 0) | (indices >= columns)).any():
+            raise ValueError(f"X has {columns} features, but indices from {indices.min()} to {indices.max()}.")
+        indices = indices.astype(np.uint32)
+    return as_floats(matrix.data[:stored]), indices.view(np.uint32), matrix.indptr.astype(np.uintp), columns
 
 
 def from_rows(rows: Rows) -> Matrix:
