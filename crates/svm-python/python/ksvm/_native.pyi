@@ -9,6 +9,7 @@ from ._functions import Function
 from ._inputs import Floats, Indices, Rows, Targets
 from ._parameters import Settings
 
+__all__ = ["Kernel", "Model", "__version__", "fit", "fit_blocks"]
 __version__: str
 
 _Path: TypeAlias = str | PathLike[str]
