@@ -5,7 +5,7 @@ use std::io::Cursor;
 
 use svm_data::{Batches, Expected, Format, Options, Source, Syntax};
 
-libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+libfuzzer_sys::fuzz_target!(init: svm_fuzz::stay_on_this_thread(), |bytes: &[u8]| {
     let source = || Source::new("input", Cursor::new(bytes.to_vec()));
     let syntax = Syntax { format: Some(Format::Libsvm), ..Syntax::default() };
     let read = |unlabelled| {

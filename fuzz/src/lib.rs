@@ -24,3 +24,10 @@ pub fn exercise(model: &Model) {
         let _ = black_box(model.predict_one(Point::Dense(&dense[0]), &mut scratch));
     }
 }
+
+/// Keeps rayon's work on the fuzzer's thread. Handing it over takes longer than a small input does,
+/// and makes coverage vary from run to run.
+pub fn stay_on_this_thread() {
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(1).use_current_thread();
+    pool.build_global().expect("the pool is built once");
+}
