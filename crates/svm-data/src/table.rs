@@ -2,6 +2,7 @@
 
 mod delimited;
 mod dialect;
+mod field;
 mod frame;
 mod header;
 mod infer;

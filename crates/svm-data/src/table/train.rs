@@ -3,25 +3,15 @@
 use std::collections::HashSet;
 
 use rayon::prelude::*;
-use svm_model::schema::{Cell, Column, Kind, Schema, Spelling, Vocabulary};
+use svm_model::schema::{Cell, Column, Kind, Schema, Vocabulary};
 
-use super::frame::{Cells, Frame, Table, Values, categories, earliest_error};
+use super::field::Field;
+use super::frame::{Frame, Table, Values, categories, earliest_error};
 use super::infer;
 use super::numbers::{Convention, Marks, Place, Survey};
 use super::roles::{self, Role};
 use crate::error::quote;
 use crate::{Count, Dataset, Error, Format, Labels, Options, Summary};
-
-const ADVICE: &str = "; or name the column with --categorical or --ignore";
-
-/// A column on its way into the schema.
-struct Field {
-    name: String,
-    role: Role,
-    /// Whether its cells are categories as written.
-    categorical: bool,
-    cells: Cells,
-}
 
 pub(crate) fn read(mut table: Box<dyn Table>, options: &Options) -> Result<Dataset, Error> {
     let mut summary = Summary::new(Format::Table);
@@ -106,89 +96,6 @@ fn read_fields(
     let fields =
         parts.map(|(((name, role), categorical), cells)| Field { name, role, categorical, cells });
     Ok((fields.collect(), lines))
-}
-
-impl Field {
-    fn place<'a>(&'a self, lines: &'a [u64]) -> Place<'a> {
-        let advice = match self.role {
-            Role::Label => "; to take its cells as class names, name it with --categorical",
-            Role::Weight => "",
-            Role::Feature | Role::Ignored => ADVICE,
-        };
-        Place { name: &self.name, lines, advice }
-    }
-
-    /// The survey of a column of numbers; `None` for any other.
-    fn survey(&mut self) -> Option<Survey> {
-        match self.role {
-            Role::Ignored => return None,
-            Role::Weight => return Some(Survey::of(&mut self.cells)),
-            Role::Label | Role::Feature => {}
-        }
-        let is_long_label = self.role == Role::Label
-            && matches!(&self.cells, Cells::Text(texts) if infer::has_long_integers(texts));
-        if self.categorical || is_long_label {
-            self.cells.texts();
-            return None;
-        }
-        Some(Survey::of(&mut self.cells)).filter(|survey| infer::holds_numbers(&self.cells, survey))
-    }
-
-    fn values(
-        &self,
-        survey: Option<Survey>,
-        convention: Convention,
-        lines: &[u64],
-    ) -> Result<Values<'_>, Error> {
-        let place = self.place(lines);
-        match (survey, &self.cells) {
-            (Some(survey), cells) => {
-                survey.into_numbers(cells, convention, place).map(Values::Numbers)
-            }
-            (None, Cells::Text(texts)) if self.role != Role::Ignored => {
-                if self.role == Role::Feature && !self.categorical {
-                    infer::refuse_units(texts, place)?;
-                }
-                Ok(Values::text(texts, |_| self.categorical))
-            }
-            (None, _) => Ok(Values::Unused),
-        }
-    }
-
-    fn is_identifier(&self, values: &Values) -> bool {
-        self.role == Role::Feature && !self.categorical && infer::is_identifier(&self.name, values)
-    }
-
-    /// The column of the schema, learned from `rows`, to which `weights` is parallel.
-    fn learn(&self, values: &Values, rows: &[usize], weights: Option<&[f64]>) -> Column {
-        let name = self.name.clone();
-        // A class is listed even if all its rows weigh nothing.
-        let weights = weights.filter(|_| self.role != Role::Label);
-        let weighted =
-            rows.iter().enumerate().map(|(i, &row)| (row, weights.map_or(1.0, |w| w[i])));
-        let column = match values {
-            _ if self.role == Role::Weight || self.is_identifier(values) => {
-                Column { name, kind: Kind::Ignored }
-            }
-            Values::Unused => Column { name, kind: Kind::Ignored },
-            Values::Numbers(numbers) => {
-                Column::numbers(name, weighted.map(|(row, w)| (numbers[row], w)))
-            }
-            Values::Text(texts) => {
-                let spelling = if self.categorical { Spelling::Exact } else { Spelling::Loose };
-                Column::categories(
-                    name,
-                    weighted.filter_map(|(row, w)| Some((texts[row]?, w))),
-                    spelling,
-                )
-            }
-        };
-        if self.role != Role::Label {
-            return column;
-        }
-        let classes = categories(&column).unwrap_or_default().to_vec();
-        Column { kind: Kind::Label { classes }, ..column }
-    }
 }
 
 fn weights(values: &Values, rows: &[usize], place: Place) -> Result<Vec<f64>, Error> {
