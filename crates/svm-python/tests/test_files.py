@@ -215,6 +215,25 @@ def test_a_libsvm_models_classes_are_shown_sorted(order, command, four_classes):
     assert_array_equal(loaded.predict(sp.csr_array(X)), np.loadtxt("predictions"))
 
 
+def test_models_of_unnamed_features_pass_both_ways(command, iris):
+    X, y = iris
+    dump_svmlight_file(X, y, "from-0")
+    dump_svmlight_file(X, y, "from-1", zero_based=False)
+    np.savetxt("rows.csv", X, delimiter=",")
+    model = SVC().fit(X, y)
+    model.save("ours")
+    for data in ("from-0", "rows.csv"):
+        assert_array_equal(np.array(command("predict", "ours", data).split(), dtype=int), model.predict(X))
+    with pytest.raises(AssertionError, match="numbered from 0"):
+        command("predict", "ours", "from-1")
+
+    command("train", "from-1", "-o", "theirs")
+    expected = np.array(command("predict", "theirs", "from-1").split(), dtype=int)
+    assert_array_equal(ksvm.load("theirs", zero_based=False).predict(X), expected)
+    with pytest.raises(ValueError, match="zero_based"):
+        ksvm.load("theirs").predict(X)
+
+
 def test_indices_are_never_silently_shifted(iris):
     X, y = iris
     model = SVR().fit(X, y)
