@@ -37,6 +37,12 @@ pub trait View: Send {
     /// The square block of the rows at these positions in the view. Positions may repeat.
     fn block(&mut self, members: &[usize]) -> Result<Block<'_>, Error>;
 
+    /// How many times dearer a block's entries are than those of [`accumulate`](Self::accumulate),
+    /// which guides the size of blocks.
+    fn block_cost(&self) -> usize {
+        1
+    }
+
     /// Adds K(rows, columns) · coefficients to `sums`, which has one value per row of the view.
     /// The columns are indices into the whole matrix.
     fn accumulate(

@@ -27,7 +27,8 @@ pub struct KernelGram<'a> {
 impl<'a> KernelGram<'a> {
     /// Fails if the kernel lacks a parameter, does not accept the points, or overflows on them.
     pub fn new(kernel: &Kernel, points: &'a Points<'_>, options: &Options) -> Result<Self, Error> {
-        let engine = Engine::new(kernel, points.view(), options.level)?;
+        let mut engine = Engine::new(kernel, points.view(), options.level)?;
+        engine.remember_rows();
         let cache = Cache::new(points.len(), options)?;
         let gram = Self {
             kernel: kernel.clone(),
@@ -50,7 +51,10 @@ impl<'a> KernelGram<'a> {
         rows: &[usize],
         usage: Usage,
     ) -> Box<dyn View + '_> {
-        let is_costly = self.engine.cost() >= WORTH_CACHING && !self.engine.is_linear();
+        // A single call in f64 checks or scores a fit, which will have been cached in f32.
+        let is_check = usage == Usage::Once && T::PRECISION == Precision::Double;
+        let is_costly =
+            self.engine.cost() >= WORTH_CACHING && !self.engine.is_linear() && !is_check;
         if is_costly && rows.len() > FEW_ROWS && self.cache.is_useful(rows.len() * size_of::<T>()) {
             Box::new(CachedView::new(&self.cache, &self.engine, prepared, rows, usage))
         } else {

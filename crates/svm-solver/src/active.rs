@@ -1,6 +1,7 @@
 //! The rows still in play, in compact arrays that are quick to scan.
 
-use crate::program::Program;
+use crate::program::{Program, Variable};
+use crate::ranking;
 
 pub(crate) struct Active {
     /// Rows of the program, rising.
@@ -21,6 +22,12 @@ pub(crate) struct Targets {
     pub falling: Vec<f64>,
 }
 
+impl Targets {
+    pub fn towards(&self, direction: f64) -> &[f64] {
+        if direction > 0.0 { &self.rising } else { &self.falling }
+    }
+}
+
 /// In one group, the greatest slope that may rise and the least that may fall.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Extremes {
@@ -31,6 +38,10 @@ pub(crate) struct Extremes {
 impl Extremes {
     pub fn violation(groups: &[Self]) -> f64 {
         groups.iter().map(|group| group.highest - group.lowest).fold(0.0, f64::max)
+    }
+
+    pub fn widened(self, slack: f64) -> Self {
+        Self { highest: self.highest + slack, lowest: self.lowest - slack }
     }
 
     /// The slope of free variables, as far as these two tell.
@@ -68,23 +79,24 @@ impl Active {
     }
 
     /// Notes which way the variables of one row may now move.
+    #[inline]
     pub fn update(&mut self, program: &Program, beta: &[f64], place: usize) {
-        for targets in &mut self.targets {
-            (targets.rising[place], targets.falling[place]) = (f64::NEG_INFINITY, f64::INFINITY);
-        }
-        for index in program.variables_of(self.rows[place]) {
-            let variable = program.variables[index];
-            let Targets { rising, falling } = &mut self.targets[variable.group];
-            rising[place] = rising[place].max(if beta[index] < variable.high {
-                variable.target
-            } else {
-                f64::NEG_INFINITY
-            });
-            falling[place] = falling[place].min(if beta[index] > variable.low {
-                variable.target
-            } else {
-                f64::INFINITY
-            });
+        for (group, targets) in self.targets.iter_mut().enumerate() {
+            let (mut rising, mut falling) = (f64::NEG_INFINITY, f64::INFINITY);
+            for index in program.variables_of(self.rows[place]) {
+                let Variable { target, low, high, group: own } = program.variables[index];
+                rising = if (own == group) & (beta[index] < high) & (target > rising) {
+                    target
+                } else {
+                    rising
+                };
+                falling = if (own == group) & (beta[index] > low) & (target < falling) {
+                    target
+                } else {
+                    falling
+                };
+            }
+            (targets.rising[place], targets.falling[place]) = (rising, falling);
         }
     }
 
@@ -94,6 +106,23 @@ impl Active {
             lowest: -greatest(&targets.falling, &self.sums, |target, sum| sum - target),
         };
         self.targets.iter().map(of).collect()
+    }
+
+    /// The places of up to `count` rows that violate most by rising, if `direction` is 1, or by
+    /// falling, if it is −1; the worst first.
+    pub fn steepest(
+        &self,
+        group: usize,
+        direction: f64,
+        extremes: Extremes,
+        count: usize,
+    ) -> Vec<usize> {
+        let floor = if direction > 0.0 { extremes.lowest } else { -extremes.highest };
+        let targets = self.targets[group].towards(direction);
+        ranking::greatest(
+            targets.iter().zip(&self.sums).map(|(target, sum)| direction * (target - sum) - floor),
+            count,
+        )
     }
 
     /// Whether a row is within `slack` of being one half of a violating pair.

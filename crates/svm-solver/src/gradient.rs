@@ -14,6 +14,8 @@ pub(crate) struct Gradient<'a> {
     pub program: &'a Program,
     pub beta: Vec<f64>,
     pub active: Active,
+    /// How many variables are strictly between their bounds.
+    pub free: usize,
     pub precision: Precision,
     /// On the active rows, made when first needed.
     view: Option<Box<dyn View + 'a>>,
@@ -37,8 +39,14 @@ impl<'a> Gradient<'a> {
     ) -> Result<Self, Error> {
         let count = program.rows.len();
         let active = Active::new(program, &beta, (0..count).collect(), vec![0.0; count]);
+        let free = program
+            .variables
+            .iter()
+            .zip(&beta)
+            .filter(|(variable, beta)| variable.is_free_at(**beta))
+            .count();
         let mut gradient =
-            Self { gram, program, beta, active, precision, view: None, shelves: Vec::new() };
+            Self { gram, program, beta, active, free, precision, view: None, shelves: Vec::new() };
         gradient.add(gradient.coefficients().into_iter().enumerate(), cancel)?;
         Ok(gradient)
     }
@@ -61,6 +69,10 @@ impl<'a> Gradient<'a> {
         Ok(self.view_and_sums().0.block(places)?)
     }
 
+    pub fn block_cost(&mut self) -> usize {
+        self.view_and_sums().0.block_cost()
+    }
+
     /// Brings the active sums up to date with these (row, change of its coefficient).
     pub fn add(
         &mut self,
@@ -79,15 +91,14 @@ impl<'a> Gradient<'a> {
         self.shelves.is_empty()
     }
 
-    /// Sets aside the rows that are at a bound and `slack` away from violating, if they are many.
-    pub fn shrink(&mut self, extremes: &[Extremes], slack: f64) {
+    /// Sets aside the rows that cannot be half of a violating pair, if they are many.
+    pub fn shrink(&mut self, extremes: &[Extremes]) {
         let count = self.active.rows.len();
-        let stays = |place: &usize| self.active.may_violate(*place, extremes, slack);
+        let stays = |place: &usize| self.active.may_violate(*place, extremes, 0.0);
         // An odd step keeps alternating classes from fooling the estimate.
-        let probes = (0..count).step_by((count / 512) | 1);
-        if (probes.clone().filter(|place| !stays(place)).count() as f64)
-            < LEAST_SHELVED * probes.len() as f64
-        {
+        let probes = (0..count).step_by((count / 256) | 1);
+        let leaving = probes.clone().filter(|place| !stays(place)).count();
+        if (leaving as f64) < LEAST_SHELVED * probes.len() as f64 {
             return;
         }
         let (kept, shelved): (Vec<usize>, Vec<usize>) = (0..count).partition(stays);

@@ -19,10 +19,8 @@ impl<T: Real> Subproblem<'_, T> {
     /// Takes the steps if `credit`, the cycles that SMO has spent, pays for them, and charges
     /// them to it. So they never take much more time than SMO does.
     pub fn newton(&mut self, credit: &mut f64, cancel: Cancel<'_>) {
-        let is_free = |&index: &usize| {
-            self.members[index].room(1.0) > 0.0 && self.members[index].room(-1.0) > 0.0
-        };
-        let mut free: Vec<usize> = (0..self.members.len()).filter(is_free).collect();
+        let mut free: Vec<usize> =
+            (0..self.members.len()).filter(|&index| self.members[index].is_free()).collect();
         if free.len() > MOST_FREE {
             free = (0..MOST_FREE).map(|at| free[at * free.len() / MOST_FREE]).collect();
         }

@@ -1,5 +1,7 @@
 //! What the sums say about the current point. All rows must be active.
 
+use svm_gram::Precision;
+
 use crate::active::Extremes;
 use crate::gradient::Gradient;
 use crate::program::Variable;
@@ -18,10 +20,14 @@ impl Gradient<'_> {
     }
 
     /// The largest violation that sums, each wrong by up to its doubt, could hide.
-    pub fn worst_violation(&self, doubts: &[f64]) -> f64 {
+    pub fn worst_violation(&self, doubts: impl Iterator<Item = f64> + Clone) -> f64 {
         let of_group = self.active.targets.iter().map(|targets| {
-            let rows =
-                targets.rising.iter().zip(&targets.falling).zip(&self.active.sums).zip(doubts);
+            let rows = targets
+                .rising
+                .iter()
+                .zip(&targets.falling)
+                .zip(&self.active.sums)
+                .zip(doubts.clone());
             let start = Extremes { highest: f64::NEG_INFINITY, lowest: f64::INFINITY };
             rows.fold(start, |all, (((rising, falling), sum), doubt)| Extremes {
                 highest: all.highest.max(rising - sum + doubt),
@@ -45,6 +51,17 @@ impl Gradient<'_> {
             if count > 0.0 { sum / count } else { extremes.middle() }
         };
         free.into_iter().zip(self.active.extremes()).map(level).collect()
+    }
+
+    /// The doubt that even f64 leaves in a sum.
+    pub fn resolution(&self) -> f64 {
+        let error = self.gram.accuracy(Precision::Double).error;
+        let coefficients = self.coefficients();
+        let largest =
+            coefficients.iter().fold(f64::MIN_POSITIVE, |most, beta| beta.abs().max(most));
+        error
+            * largest
+            * coefficients.iter().map(|beta| (beta / largest).powi(2)).sum::<f64>().sqrt()
     }
 
     pub fn objective(&self) -> f64 {

@@ -47,10 +47,16 @@ impl Program {
         row * self.sides..(row + 1) * self.sides
     }
 
+    pub fn row_of(&self, variable: usize) -> usize {
+        if self.sides == 1 { variable } else { variable / 2 }
+    }
+
     /// A feasible point near `guess`, which has one value per row.
     pub fn feasible(&self, guess: &[f64]) -> Vec<f64> {
-        let clamp = |(index, variable): (usize, &Variable)| {
-            guess[index / self.sides].clamp(variable.low, variable.high)
+        // A rescaled guess misses its bounds by a rounding, which would make them look free.
+        let clamp = |(index, variable): (usize, &Variable)| match guess[self.row_of(index)] {
+            guess if guess / variable.bound() > 1.0 - 1e-12 => variable.bound(),
+            guess => guess.clamp(variable.low, variable.high),
         };
         let mut beta: Vec<f64> = self.variables.iter().enumerate().map(clamp).collect();
         for (group, total) in self.totals.iter().enumerate() {

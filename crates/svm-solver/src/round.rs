@@ -8,10 +8,13 @@ use svm_gram::{Block, Cancel};
 use crate::Error;
 use crate::active::Extremes;
 use crate::gradient::Gradient;
+use crate::pace::Goal;
 use crate::smo::{Member, Subproblem};
 
 /// SMO counts as crawling after this many iterations a member.
 const PATIENCE: u64 = 16;
+/// A round ends after this many bouts, so that the observer and the deadline get their turn.
+const BOUTS: usize = 8;
 
 /// A working set, laid out for the subproblem: group after group, each padded to whole lines.
 pub(crate) struct Round {
@@ -22,19 +25,19 @@ pub(crate) struct Round {
     groups: Vec<Range<usize>>,
 }
 
-/// How far a round should go.
-pub(crate) struct Goal {
-    pub from: f64,
-    pub to: f64,
-    pub most_iterations: u64,
-}
-
 pub(crate) struct Outcome {
     pub iterations: u64,
     /// How much the objective fell.
     pub gain: f64,
-    /// (row, its coefficient before) for each row that moved, in order.
-    pub moved: Vec<(usize, f64)>,
+    /// In order of rows.
+    pub moved: Vec<Move>,
+}
+
+/// A change of one row's coefficient.
+pub(crate) struct Move {
+    pub row: usize,
+    pub old: f64,
+    pub new: f64,
 }
 
 impl Round {
@@ -52,7 +55,7 @@ impl Round {
             let (start, level) = (round.members.len(), extremes.middle());
             for &index in chosen.iter().filter(|&&index| program.variables[index].group == group) {
                 let (variable, place) =
-                    (program.variables[index], active.place_of(index / program.sides));
+                    (program.variables[index], active.place_of(program.row_of(index)));
                 let place = place.expect("a working set holds only active rows");
                 let slope = variable.target - active.sums[place] - level;
                 round.members.push(Member {
@@ -91,24 +94,31 @@ impl Round {
             }
         };
 
-        let changed = || (0..members.len()).filter(|&at| members[at].beta != self.members[at].beta);
-        let mut moved: Vec<_> = changed()
-            .map(|at| gradient.active.rows[self.places[at]])
-            .map(|row| (row, gradient.coefficient(row)))
-            .collect();
-        moved.sort_unstable_by_key(|entry| entry.0);
-        moved.dedup_by_key(|entry| entry.0);
+        let changed: Vec<usize> =
+            (0..members.len()).filter(|&at| members[at].beta != self.members[at].beta).collect();
+        let mut rows: Vec<usize> =
+            changed.iter().map(|&at| gradient.active.rows[self.places[at]]).collect();
+        rows.sort();
+        rows.dedup();
+        let before: Vec<f64> = rows.iter().map(|&row| gradient.coefficient(row)).collect();
         let mut gain = 0.0;
-        for (at, index) in changed().filter_map(|at| Some((at, self.variables[at]?))) {
+        for (at, index) in changed.into_iter().filter_map(|at| Some((at, self.variables[at]?))) {
             let (old, new) = (self.members[at], members[at]);
             gain += (new.beta - old.beta) * (old.slope + new.slope) / 2.0;
             gradient.beta[index] = new.beta;
+            gradient.free = gradient.free + usize::from(new.is_free()) - usize::from(old.is_free());
             gradient.active.update(gradient.program, &gradient.beta, self.places[at]);
         }
-        Ok(Outcome { iterations, gain, moved })
+        let moved = rows.into_iter().zip(before).map(|(row, old)| Move {
+            row,
+            old,
+            new: gradient.coefficient(row),
+        });
+        Ok(Outcome { iterations, gain, moved: moved.collect() })
     }
 }
 
+/// SMO in bouts, with Newton steps after each one that ends unfinished.
 fn descend<T: Real>(
     mut subproblem: Subproblem<'_, T>,
     goal: &Goal,
@@ -117,7 +127,7 @@ fn descend<T: Real>(
 ) -> u64 {
     let len = subproblem.members.len() as u64;
     let mut iterations = 0;
-    for _ in 0..crate::descent::knob("BOUTS", 8.0) as usize {
+    for _ in 0..BOUTS {
         let limit = (PATIENCE * len).min(goal.most_iterations - iterations);
         let taken = subproblem.smo(goal.from, goal.to, limit);
         iterations += taken;

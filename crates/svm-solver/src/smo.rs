@@ -24,6 +24,10 @@ impl Member {
         if sign > 0.0 { self.high - self.beta } else { self.beta - self.low }
     }
 
+    pub fn is_free(&self) -> bool {
+        self.low < self.beta && self.beta < self.high
+    }
+
     /// Moves by `step`, and lands exactly on a bound that it reaches.
     pub fn shift(&mut self, step: f64) {
         let bound = if step > 0.0 { self.high } else { self.low };

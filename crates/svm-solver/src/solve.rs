@@ -71,7 +71,7 @@ impl<'a> Solver<'a> {
         let mut bias = levels.iter().sum::<f64>() / levels.len() as f64;
         if problem.kind == Kind::OneClass {
             // A row exactly on the boundary, as a lone repeated one is, counts as inside.
-            bias += 1e-13 * bias.abs() + 4.0 * descent.resolution() + f64::MIN_POSITIVE;
+            bias += 1e-13 * bias.abs() + 4.0 * descent.gradient.resolution() + f64::MIN_POSITIVE;
         }
         Ok(Solution {
             coefficients: merged
@@ -105,7 +105,7 @@ impl<'a> Solver<'a> {
             let status = descent.run(tolerance)?;
             let levels = descent.gradient.levels();
             let (margin, least) =
-                ((levels[1] - levels[0]) / 2.0, LEAST_MARGIN * descent.resolution());
+                ((levels[1] - levels[0]) / 2.0, LEAST_MARGIN * descent.gradient.resolution());
             let violation = Extremes::violation(&descent.gradient.active.extremes());
             let is_resolved = margin > least && violation <= 0.1 * margin;
             let is_lost = tolerance.min(violation) <= 0.1 * least;

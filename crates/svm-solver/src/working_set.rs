@@ -30,45 +30,31 @@ impl WorkingSet {
         let mut kept = std::mem::take(&mut self.members);
         kept.retain(|&index| {
             program.variables[index].is_free_at(beta[index])
-                && active.place_of(index / program.sides).is_some()
+                && active.place_of(program.row_of(index)).is_some()
         });
-        kept.truncate((size as f64 * crate::descent::knob("KEEP", 0.5)) as usize);
+        kept.truncate(size / 2);
         kept.iter().for_each(|&index| self.is_member[index] = true);
 
         let wanted = size - kept.len();
-        let each = (size / extremes.len()).min(2 * wanted);
         let mut queues = Vec::new();
-        for (group, (targets, extremes)) in active.targets.iter().zip(extremes).enumerate() {
-            for (direction, targets, floor) in [
-                (1.0, &targets.rising, extremes.lowest),
-                (-1.0, &targets.falling, -extremes.highest),
-            ] {
-                let pulls = targets
-                    .iter()
-                    .zip(&active.sums)
-                    .map(|(target, sum)| direction * (target - sum));
-                let variable_at = move |place: usize| {
-                    let is_it = |&index: &usize| {
-                        let variable = program.variables[index];
-                        let may_move = if direction > 0.0 {
-                            beta[index] < variable.high
-                        } else {
-                            beta[index] > variable.low
-                        };
-                        variable.group == group && variable.target == targets[place] && may_move
-                    };
-                    program.variables_of(active.rows[place]).find(is_it)
-                };
-                queues.push(greatest(pulls, floor, each).into_iter().filter_map(variable_at));
+        for (group, &extremes) in extremes.iter().enumerate() {
+            for direction in [1.0, -1.0] {
+                let places = active.steepest(group, direction, extremes, wanted);
+                queues.push(
+                    places
+                        .into_iter()
+                        .filter_map(move |place| variable_at(gradient, place, group, direction)),
+                );
             }
         }
         // The queues take turns, so that each direction of each group has its worst.
-        for turn in 0..each * queues.len() {
-            let count = queues.len();
-            let next = queues[turn % count].next().filter(|&index| !self.is_member[index]);
-            if let Some(index) = next.filter(|_| self.members.len() < wanted) {
+        for turn in (0..queues.len()).cycle().take(wanted * queues.len()) {
+            if let Some(index) = queues[turn].next().filter(|&index| !self.is_member[index]) {
                 self.is_member[index] = true;
                 self.members.push(index);
+            }
+            if self.members.len() == wanted {
+                break;
             }
         }
         self.members.extend(kept);
@@ -76,28 +62,19 @@ impl WorkingSet {
     }
 }
 
-/// The places of the `count` greatest values above `floor`, greatest first.
-fn greatest(values: impl Iterator<Item = f64>, mut floor: f64, count: usize) -> Vec<usize> {
-    // Positive floats order as their bits do, which sort quickly with the place in their low bits.
-    let base = floor;
-    let key = |value: f64, place: usize| {
-        !((value - base).to_bits() >> 31 << 32) ^ (u64::from(u32::MAX) - place as u64)
-    };
-    let mut best: Vec<u64> = Vec::with_capacity(4 * count);
-    for (place, value) in values.enumerate() {
-        if value > floor {
-            best.push(key(value, place));
-            if best.len() == 4 * count {
-                let last = *best.select_nth_unstable(count - 1).1;
-                best.truncate(count);
-                floor = base + f64::from_bits(((!last >> 32) + 1) << 31);
-            }
-        }
-    }
-    if best.len() > count {
-        best.select_nth_unstable(count);
-        best.truncate(count);
-    }
-    best.sort_unstable();
-    best.into_iter().map(|key| key as u32 as usize).collect()
+/// The variable of an active row that pulls hardest in a direction.
+fn variable_at(
+    gradient: &Gradient<'_>,
+    place: usize,
+    group: usize,
+    direction: f64,
+) -> Option<usize> {
+    let Gradient { program, active, beta, .. } = gradient;
+    let target = active.targets[group].towards(direction)[place];
+    program.variables_of(active.rows[place]).find(|&index| {
+        let variable = program.variables[index];
+        let may_move =
+            if direction > 0.0 { beta[index] < variable.high } else { beta[index] > variable.low };
+        variable.group == group && variable.target == target && may_move
+    })
 }

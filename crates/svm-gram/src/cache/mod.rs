@@ -4,6 +4,7 @@
 //! a shelf that all its pairs, folds and values of C share. A view on a small part of a class, as
 //! shrinking makes, gets a compact shelf of its own, which ends with the view.
 
+mod block;
 mod store;
 mod view;
 
@@ -14,6 +15,10 @@ pub(crate) use view::CachedView;
 
 use crate::simd::Real;
 use crate::{Cancel, Error, Level, Options};
+
+/// Reading an entry from memory takes as long as this many multiply-adds, in order or at random.
+const READ_COST: usize = 32;
+const GATHER_COST: usize = 128;
 
 /// What computes the entries that the cache lacks.
 pub(crate) trait Source<T: Real>: Sync {

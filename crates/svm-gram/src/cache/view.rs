@@ -3,17 +3,15 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use super::block::assemble;
 use super::store::{Segment, Shelf, Slab, Store};
-use super::{Cache, Prepared, Source};
+use super::{Cache, GATHER_COST, Prepared, READ_COST, Source};
 use crate::gram::proceed;
 use crate::simd::{Buffer, Real};
 use crate::tile::{WIDTH, add_columns};
 use crate::{Block, Cancel, Error, Usage, View, parallel};
 
 const LARGEST_SLAB: usize = 64 << 20;
-/// Reading an entry from memory takes as long as this many multiply-adds, in order or at random.
-const READ_COST: usize = 32;
-const GATHER_COST: usize = 128;
 
 pub(crate) struct CachedView<'a, T: Real, S: Source<T>> {
     cache: &'a Cache,
@@ -24,6 +22,8 @@ pub(crate) struct CachedView<'a, T: Real, S: Source<T>> {
     places: Vec<(usize, usize)>,
     usage: Usage,
     block: Buffer<T>,
+    /// The members of the last block, and the columns of the last sum.
+    last_counts: (usize, usize),
 }
 
 /// The rows of a view that are in one class.
@@ -39,6 +39,11 @@ struct Part<R> {
 }
 
 impl<R> Part<R> {
+    /// Where the part's row at `place` stands on its shelf.
+    fn on_shelf(&self, place: usize) -> usize {
+        if self.is_compact() { place } else { self.in_class[place] as usize }
+    }
+
     fn is_compact(&self) -> bool {
         self.shelf != self.class_shelf
     }
@@ -65,7 +70,7 @@ impl<'a, T: Real, S: Source<T>> CachedView<'a, T, S> {
             let own_rows: Vec<usize> = positions.iter().map(|&position| rows[position]).collect();
             let (class_rows, class_shelf) =
                 (&cache.groups[class], Store::shared_shelf(class, T::PRECISION));
-            let (shelf, shelf_len, shelf_rows) = if 2 * own_rows.len() >= class_rows.len() {
+            let (shelf, shelf_len, shelf_rows) = if 3 * own_rows.len() >= class_rows.len() {
                 let shared = prepared.0[class].get_or_init(|| Arc::new(source.prepare(class_rows)));
                 (class_shelf, class_rows.len(), shared.clone())
             } else {
@@ -75,7 +80,16 @@ impl<'a, T: Real, S: Source<T>> CachedView<'a, T, S> {
             Part { positions, in_class, class_shelf, shelf, shelf_len, shelf_rows }
         });
         let parts = parts.collect();
-        Self { cache, source, rows: rows.to_vec(), parts, places, usage, block: Buffer::default() }
+        Self {
+            cache,
+            source,
+            rows: rows.to_vec(),
+            parts,
+            places,
+            usage,
+            block: Buffer::default(),
+            last_counts: (0, 0),
+        }
     }
 
     /// The segments of `columns` on a part's shelf, computing those that are not there.
@@ -114,7 +128,8 @@ impl<'a, T: Real, S: Source<T>> CachedView<'a, T, S> {
         self.source.fill(&part.shelf_rows, &new_columns[copied.len()..], fresh, cancel)?;
 
         let slab = Arc::new(slab);
-        if self.usage == Usage::Repeated || !part.is_compact() {
+        // With many classes, most of what a single call computes serves no other pair.
+        if self.usage == Usage::Repeated || (!part.is_compact() && self.cache.groups.len() <= 2) {
             store.keep(&slab);
         }
         missing
@@ -146,77 +161,39 @@ impl<'a, T: Real, S: Source<T>> CachedView<'a, T, S> {
         })
     }
 
-    /// Copies into the block the rows whose segments are all cached, and says which those are.
-    fn gather(&self, members: &[usize], block: &mut [T]) -> Result<Vec<bool>, Error> {
+    /// For each part, the segment of each member's column, where the cache has it.
+    fn known_columns(&self, members: &[usize]) -> Result<Vec<Vec<Option<Segment>>>, Error> {
         let columns: Vec<usize> = members.iter().map(|&member| self.rows[member]).collect();
-        let mut is_known = vec![true; members.len()];
-        let mut found = Vec::new();
-        for (index, part) in self.parts.iter().enumerate() {
-            let wanted = (0..members.len()).filter(|&at| self.places[members[at]].0 == index);
-            let place = |at: usize| self.places[members[at]].1;
-            let places: Vec<(usize, usize)> = wanted
-                .map(|at| {
-                    (
-                        at,
-                        if part.is_compact() {
-                            place(at)
-                        } else {
-                            part.in_class[place(at)] as usize
-                        },
-                    )
-                })
-                .collect();
-            if !places.is_empty() {
-                let segments = self.cache.store.find(part.shelf, &columns);
-                is_known
-                    .iter_mut()
-                    .zip(&segments)
-                    .for_each(|(is_known, segment)| *is_known &= segment.is_some());
-                found.push((places, segments));
-            }
-        }
-        let work =
-            is_known.iter().filter(|&&is_known| is_known).count() * members.len() * GATHER_COST;
-        parallel::for_chunks(block, members.len(), work, |row, out| {
-            for (places, segments) in found.iter().filter(|_| is_known[row]) {
-                let entries = segments[row].as_ref().map_or(&[][..], Segment::values::<T>);
-                places.iter().for_each(|&(at, place)| out[at] = entries[place]);
-            }
-            Ok(())
-        })?;
-        Ok(is_known)
+        // If these will mostly be summed next anyway, computing them now computes nothing twice.
+        let (last_members, last_columns) = self.last_counts;
+        let computes_all =
+            3 * last_columns > 2 * last_members && 16 * members.len() >= self.rows.len();
+        let of_part = |part: &Part<S::Rows>| match computes_all {
+            true => Ok(self.segments(part, &columns, &|| false)?.into_iter().map(Some).collect()),
+            false => Ok(self.cache.store.find(part.shelf, &columns)),
+        };
+        self.parts.iter().map(of_part).collect()
     }
 }
 
 impl<T: Real, S: Source<T>> View for CachedView<'_, T, S> {
     fn block(&mut self, members: &[usize]) -> Result<Block<'_>, Error> {
-        let (len, mut buffer) = (members.len(), std::mem::take(&mut self.block));
-        let block = buffer.room(len * len);
-        let is_known = self.gather(members, block)?;
+        let known = self.known_columns(members)?;
+        let places = members.iter().map(|&member| self.places[member]);
+        let places: Vec<_> =
+            places.map(|(part, place)| (part, self.parts[part].on_shelf(place))).collect();
+        let compute = |some: &[usize], out: &mut [T]| {
+            let rows: Vec<usize> = some.iter().map(|&at| self.rows[members[at]]).collect();
+            self.source.fill(&self.source.prepare(&rows), &rows, out, &|| false)
+        };
+        let block = self.block.room(members.len() * members.len());
+        assemble(block, &known, &places, compute)?;
+        self.last_counts.0 = members.len();
+        Ok(T::block(block))
+    }
 
-        let unknown: Vec<usize> = (0..len).filter(|&at| !is_known[at]).collect();
-        let rows: Vec<usize> = unknown.iter().map(|&at| self.rows[members[at]]).collect();
-        if unknown.len() == len {
-            self.source.fill(&self.source.prepare(&rows), &rows, block, &|| false)?;
-        } else if !unknown.is_empty() {
-            let mut fresh = Buffer::zeros(rows.len() * rows.len());
-            self.source.fill(&self.source.prepare(&rows), &rows, &mut fresh, &|| false)?;
-            // The rest of an unknown row mirrors the known ones.
-            for some in unknown.chunks(T::LANES) {
-                for known in (0..len).filter(|&at| is_known[at]) {
-                    some.iter()
-                        .for_each(|&row| block[row * len + known] = block[known * len + row]);
-                }
-            }
-            for (&row, entries) in unknown.iter().zip(fresh.chunks(rows.len())) {
-                unknown
-                    .iter()
-                    .zip(entries)
-                    .for_each(|(&column, &entry)| block[row * len + column] = entry);
-            }
-        }
-        self.block = buffer;
-        Ok(T::block(&self.block[..len * len]))
+    fn block_cost(&self) -> usize {
+        GATHER_COST / READ_COST
     }
 
     fn accumulate(
@@ -226,15 +203,13 @@ impl<T: Real, S: Source<T>> View for CachedView<'_, T, S> {
         sums: &mut [f64],
         cancel: Cancel<'_>,
     ) -> Result<(), Error> {
+        self.last_counts.1 = columns.len();
         for part in &self.parts {
-            let on_shelf = |place: usize| {
-                if part.is_compact() { place } else { part.in_class[place] as usize }
-            };
             let mut shelf_sums = vec![0.0; part.shelf_len];
             part.positions
                 .iter()
                 .enumerate()
-                .for_each(|(place, &position)| shelf_sums[on_shelf(place)] = sums[position]);
+                .for_each(|(place, &position)| shelf_sums[part.on_shelf(place)] = sums[position]);
             let slab_bytes = LARGEST_SLAB.min(self.cache.store.budget / 8);
             let step = (slab_bytes / (part.shelf_len * size_of::<T>() * WIDTH)).max(1) * WIDTH;
             for (columns, coefficients) in columns.chunks(step).zip(coefficients.chunks(step)) {
@@ -244,7 +219,7 @@ impl<T: Real, S: Source<T>> View for CachedView<'_, T, S> {
             part.positions
                 .iter()
                 .enumerate()
-                .for_each(|(place, &position)| sums[position] = shelf_sums[on_shelf(place)]);
+                .for_each(|(place, &position)| sums[position] = shelf_sums[part.on_shelf(place)]);
         }
         Ok(())
     }

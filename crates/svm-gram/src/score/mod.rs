@@ -107,7 +107,16 @@ impl Scorer {
     pub fn needed_signs(
         &self,
         points: &Points<'_>,
-        suffices: impl Fn(&[f64]) -> bool + Sync,
+        suffices: impl Fn(&[f64]) -> bool,
+    ) -> Result<Vec<f64>, Error> {
+        self.rough_then_exact(points, &suffices)
+    }
+
+    // Not generic, so that callers do not compile the tiles again.
+    fn rough_then_exact(
+        &self,
+        points: &Points<'_>,
+        suffices: &dyn Fn(&[f64]) -> bool,
     ) -> Result<Vec<f64>, Error> {
         let rough = self.engine.accuracy::<f32>(&self.engine.extent);
         // For a few points, the doubtful ones' second pass costs more than f32 saves.

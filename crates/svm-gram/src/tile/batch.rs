@@ -19,9 +19,9 @@ pub(crate) struct Batch<T> {
 
 #[derive(Clone, Default)]
 pub(super) struct Features<T> {
-    /// Each point's slots.
+    /// Each point's slots, unless the layout skips zeros.
     pub slots: Vec<T>,
-    /// Each point's non-zero slots, where the layout skips zeros.
+    /// Each point's non-zero slots, if it does.
     pub nonzero: Ragged<T>,
     pub rare: Ragged<T>,
     /// Each point's Σ x² or Σ |x|, as its form needs.
@@ -31,9 +31,12 @@ pub(super) struct Features<T> {
 impl<T: Real> Batch<T> {
     pub(super) fn new(layouts: &[Layout], scales: usize, capacity: usize) -> Self {
         let features = |layout: &Layout| Features {
-            slots: Vec::with_capacity(capacity * layout.slots()),
+            slots: Vec::with_capacity(
+                if layout.skips_zeros() { 1 } else { capacity } * layout.slots(),
+            ),
             sizes: Vec::with_capacity(capacity),
-            ..Features::default()
+            nonzero: Ragged::with_rows(if layout.skips_zeros() { capacity } else { 0 }),
+            rare: Ragged::with_rows(capacity),
         };
         Self {
             channels: layouts.iter().map(features).collect(),
@@ -83,6 +86,26 @@ impl<T: Real> Batch<T> {
         }
         self.len += 1;
     }
+
+    /// Appends a point of another batch, without counting it in the extent.
+    pub(super) fn copy(&mut self, layouts: &[Layout], from: &Self, index: usize) {
+        for ((features, from), layout) in self.channels.iter_mut().zip(&from.channels).zip(layouts)
+        {
+            match layout.skips_zeros() {
+                true => features.nonzero.push_row(from.nonzero.row(index)),
+                false => features
+                    .slots
+                    .extend_from_slice(&from.slots[index * layout.slots()..][..layout.slots()]),
+            }
+            features.rare.push_row(from.rare.row(index));
+            features.sizes.push(from.sizes[index]);
+        }
+        self.scales
+            .iter_mut()
+            .zip(&from.scales)
+            .for_each(|(values, from)| values.push(from[index]));
+        self.len += 1;
+    }
 }
 
 impl<T: Real> Features<T> {
@@ -100,6 +123,9 @@ impl<T: Real> Features<T> {
             true => size(slots, rare, |value| value * value),
             false => size(slots, rare, f64::abs),
         };
+        if layout.skips_zeros() {
+            self.slots.clear();
+        }
         self.sizes.push(T::of(size));
         size
     }

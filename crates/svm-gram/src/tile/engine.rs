@@ -1,5 +1,6 @@
 //! A plan bound to the points that are its rows.
 
+use std::any::Any;
 use std::ops::Range;
 
 use fearless_simd::Level;
@@ -24,6 +25,8 @@ pub(crate) struct Engine<'a> {
     pub rows: Sample<'a>,
     pub extent: Extent,
     pub level: Level,
+    /// The rows in f32, batch after batch, if they are to be converted many times.
+    converted: Vec<Batch<f32>>,
 }
 
 /// Room for the tiles of one thread.
@@ -43,6 +46,7 @@ impl<'a> Engine<'a> {
             layouts,
             extent: Extent::default(),
             level,
+            converted: Vec::new(),
         };
         engine.extent = engine.measure();
         for ((layout, channel), size) in
@@ -62,14 +66,22 @@ impl<'a> Engine<'a> {
     }
 
     fn measure(&self) -> Extent {
+        let zero = Extent::zero(self.layouts.len(), self.plan.scales.len());
+        self.convert_all(|batch: Batch<f64>| batch.extent).into_iter().fold(zero, Extent::union)
+    }
+
+    /// Converts the rows to f32 once, for a caller who will use each many times.
+    pub fn remember_rows(&mut self) {
+        if self.rows.points.len() > 4 * BATCH {
+            self.converted = self.convert_all(|batch| batch);
+        }
+    }
+
+    fn convert_all<T: Real, R: Send>(&self, keep: impl Fn(Batch<T>) -> R + Sync) -> Vec<R> {
         let count = self.rows.points.len();
-        let extents =
-            parallel::collect(count.div_ceil(BATCH), self.conversion_work(count), |index| {
-                self.batch::<f64>(&self.rows, index * BATCH..count.min((index + 1) * BATCH)).extent
-            });
-        extents
-            .into_iter()
-            .fold(Extent::zero(self.layouts.len(), self.plan.scales.len()), Extent::union)
+        parallel::collect(count.div_ceil(BATCH), self.conversion_work(count), |index| {
+            keep(self.batch(&self.rows, index * BATCH..count.min((index + 1) * BATCH)))
+        })
     }
 
     /// Prepares other points to be columns.
@@ -87,9 +99,17 @@ impl<'a> Engine<'a> {
         indices: impl ExactSizeIterator<Item = usize>,
     ) -> Batch<T> {
         let mut batch = self.empty_batch(indices.len());
-        indices.for_each(|index| {
-            batch.push(&self.layouts, sample.points.row(index), sample.scales_of(index))
-        });
+        let is_own = std::ptr::eq(sample, &self.rows);
+        match (&self.converted as &dyn Any)
+            .downcast_ref::<Vec<Batch<T>>>()
+            .filter(|all| is_own && !all.is_empty())
+        {
+            Some(all) => indices
+                .for_each(|index| batch.copy(&self.layouts, &all[index / BATCH], index % BATCH)),
+            None => indices.for_each(|index| {
+                batch.push(&self.layouts, sample.points.row(index), sample.scales_of(index))
+            }),
+        }
         batch
     }
 
@@ -138,7 +158,7 @@ impl<'a> Engine<'a> {
         let slots: usize = self.layouts.iter().map(Layout::slots).sum();
         // Each rare entry of a column is looked up once a strip, so those want long strips.
         let lines = match self.layouts.iter().any(Layout::has_many_rare) {
-            true => 8 * PANEL,
+            true => 16 * PANEL,
             false => (STRIP_BYTES / (64 * PANEL * slots.max(1))).clamp(1, 4) * PANEL,
         };
         lines * T::LANES

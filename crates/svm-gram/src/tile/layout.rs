@@ -14,14 +14,18 @@ use crate::simd::Real;
 
 /// With this few columns, all get slots.
 const FEW_COLUMNS: usize = 24;
-/// A column gets a slot if this share of rows use it: about one row in each line.
-const COMMON: f64 = 1.0 / 16.0;
+/// A column gets a slot if more than this share of rows use it,
+const COMMON: f64 = 1.0 / 32.0;
+/// up to this many slots for each non-zero of a row, which bounds the memory.
+const MOST_SLOTS: f64 = 6.0;
 /// A column is centred if this share of rows use it; others keep their zeros.
 const FULL: f64 = 0.9;
 /// Below this share of non-zero slots, it pays to skip the zeros.
 const SPARSE: f64 = 0.35;
 /// One update by a rare column takes as long as this many multiply-adds in vectors.
 const RARE_COST: f64 = 40.0;
+
+const NO_SLOT: (u32, u32) = (u32::MAX, u32::MAX);
 
 /// The arithmetic that gives a channel's metric.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -53,7 +57,8 @@ pub(super) struct Layout {
     mask: Mask,
     /// The columns that have slots.
     runs: Vec<Range<usize>>,
-    slot_of: FxHashMap<u32, usize>,
+    /// (column, slot), at the column's low bits. Of two columns that clash, the second is rare.
+    slot_table: Vec<(u32, u32)>,
     /// Per slot, what is taken off every point to keep norms small.
     centre: Vec<f64>,
     no_centre: Vec<f64>,
@@ -73,22 +78,29 @@ impl Layout {
             Metric::ChiSquared => Form::ChiSquared,
             Metric::Intersection => Form::Intersection,
         };
+        let statistics = column_statistics(points);
+        let least_share =
+            if points.columns() <= FEW_COLUMNS { 0.0 } else { least_common_share(&statistics) };
+        let is_common = |share: f64| share > least_share;
+        let table_len = points
+            .columns()
+            .min(64 * statistics.iter().filter(|entry| is_common(entry.1.0)).count());
         let mut layout = Self {
             form,
             mask: channel.mask.clone(),
             runs: Vec::new(),
-            slot_of: FxHashMap::default(),
+            slot_table: vec![NO_SLOT; table_len.next_power_of_two()],
             centre: Vec::new(),
             no_centre: Vec::new(),
             used_slots: 0.0,
             used_rare: 0.0,
             shared_rare: 0.0,
         };
-        for (column, (share, mean)) in column_statistics(points) {
+        for (column, (share, mean)) in statistics {
             if !channel.mask.admits(column) {
                 continue;
             }
-            if share >= COMMON || points.columns() <= FEW_COLUMNS {
+            if is_common(share) && layout.slot_table[layout.table_index(column)] == NO_SLOT {
                 layout.add_slot(
                     column,
                     if form == Form::Expanded && share >= FULL { mean } else { 0.0 },
@@ -103,7 +115,8 @@ impl Layout {
     }
 
     fn add_slot(&mut self, column: u32, centre: f64) {
-        self.slot_of.insert(column, self.centre.len());
+        let index = self.table_index(column);
+        self.slot_table[index] = (column, self.centre.len() as u32);
         self.centre.push(centre);
         self.no_centre.push(0.0);
         let column = column as usize;
@@ -111,6 +124,10 @@ impl Layout {
             Some(run) if run.end == column => run.end += 1,
             _ => self.runs.push(column..column + 1),
         }
+    }
+
+    fn table_index(&self, column: u32) -> usize {
+        column as usize & (self.slot_table.len() - 1)
     }
 
     pub fn slots(&self) -> usize {
@@ -151,9 +168,7 @@ impl Layout {
         match point {
             Point::Dense(values) if self.runs.last().is_none_or(|run| run.end <= values.len()) => {
                 let (mut column, mut slot) = (0, 0);
-                for run in
-                    self.runs.iter().cloned().chain(std::iter::once(values.len()..values.len()))
-                {
+                for run in &self.runs {
                     (column..run.start).for_each(|column| keep_rare(column as u32, values[column]));
                     let sources = values[run.clone()].iter().zip(&centre[slot..]);
                     for (out, (value, centre)) in slots[slot..].iter_mut().zip(sources) {
@@ -161,16 +176,29 @@ impl Layout {
                     }
                     (column, slot) = (run.end, slot + run.len());
                 }
+                (column..values.len()).for_each(|column| keep_rare(column as u32, values[column]));
             }
             _ => {
                 slots.iter_mut().zip(centre).for_each(|(out, centre)| *out = T::of(0.0 - centre));
-                point.entries().for_each(|(column, value)| match self.slot_of.get(&column) {
-                    Some(&slot) => slots[slot] = T::of(value - centre[slot]),
-                    None => keep_rare(column, value),
+                point.entries().for_each(|(column, value)| {
+                    let (listed, slot) = self.slot_table[self.table_index(column)];
+                    match slots.get_mut(slot as usize).filter(|_| listed == column) {
+                        Some(out) => *out = T::of(value - centre[slot as usize]),
+                        None => keep_rare(column, value),
+                    }
                 });
             }
         }
     }
+}
+
+fn least_common_share(statistics: &[(u32, (f64, f64))]) -> f64 {
+    let mut shares: Vec<f64> = statistics.iter().map(|entry| entry.1.0).collect();
+    let most_slots = 4 * FEW_COLUMNS + (MOST_SLOTS * shares.iter().sum::<f64>()) as usize;
+    if shares.len() <= most_slots {
+        return COMMON;
+    }
+    shares.select_nth_unstable_by(most_slots, |a, b| b.total_cmp(a)).1.max(COMMON)
 }
 
 /// For each column that evenly spaced rows use, in order: the share that use it, and their mean.

@@ -36,10 +36,10 @@ fn apply_with<S: Simd, T: Real>(simd: S, map: Map, metrics: &[T], out: &mut [T])
             let decay = exp2::<S, T>(simd, argument.abs() * T::of(-2.0 * LOG2_E));
             ((one - decay) / (one + decay)).copysign(argument)
         }),
-        // Rounding can take a distance below 0, so each is clamped.
         Map::Exp { rate } => {
-            each!(distance => exp2::<S, T>(simd, distance.max(zero) * T::of(-rate * LOG2_E)))
+            each!(distance => exp2::<S, T>(simd, distance * T::of(-rate * LOG2_E)))
         }
+        // Rounding can take a squared distance below 0.
         Map::ExpRoot { rate } => {
             each!(square => exp2::<S, T>(simd, square.max(zero).sqrt() * T::of(-rate * LOG2_E)));
         }

@@ -5,7 +5,18 @@ pub(super) struct Ragged<T> {
     ends: Vec<usize>,
 }
 
-impl<T> Ragged<T> {
+impl<T: Copy> Ragged<T> {
+    pub fn with_rows(capacity: usize) -> Self {
+        Self { entries: Vec::new(), ends: Vec::with_capacity(capacity) }
+    }
+
+    pub fn push_row(&mut self, entries: &[(u32, T)]) {
+        if !entries.is_empty() {
+            self.entries.extend_from_slice(entries);
+        }
+        self.end_row();
+    }
+
     /// Makes a row of the entries pushed since the last one.
     pub fn end_row(&mut self) {
         self.ends.push(self.entries.len());

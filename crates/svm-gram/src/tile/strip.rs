@@ -55,6 +55,10 @@ impl<T: Real> Packed<T> {
                     .for_each(|(line, &value)| line[lane % T::LANES] = value);
             }
         }
+        for (row, entries) in features.nonzero.rows().enumerate() {
+            let lines = &mut slots[row / T::LANES * line_len + row % T::LANES..];
+            entries.iter().for_each(|&(slot, value)| lines[slot as usize * T::LANES] = value);
+        }
         Self {
             slots,
             sizes: padded(&features.sizes, stride),
