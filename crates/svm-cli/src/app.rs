@@ -7,7 +7,7 @@ use std::process::ExitCode;
 use anyhow::{Context, Result};
 use clap::{Parser, Subcommand};
 
-use crate::commands::{CheckKernel, Convert, Inspect, Predict, Train};
+use crate::commands::{CheckKernel, Convert, Inspect, Plot, Predict, Train};
 use crate::libsvm::Tool;
 use crate::options::Global;
 use crate::output;
@@ -33,6 +33,7 @@ enum Command {
     Train(Box<Train>),
     Predict(Predict),
     Inspect(Inspect),
+    Plot(Plot),
     CheckKernel(CheckKernel),
     Convert(Convert),
     /// LIBSVM's svm-train, with its flags and files
@@ -65,6 +66,7 @@ impl App {
             Command::Train(command) => command.run(global)?,
             Command::Predict(command) => command.run(global)?,
             Command::Inspect(command) => command.run(global)?,
+            Command::Plot(command) => command.run(global)?,
             Command::CheckKernel(command) => return command.run(global),
             Command::Convert(command) => command.run()?,
             Command::SvmTrain | Command::SvmPredict | Command::SvmScale => {

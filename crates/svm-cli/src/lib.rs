@@ -10,6 +10,7 @@
 //! - `libsvm` has `svm-train`, `svm-predict` and `svm-scale`, whose range file is [`Ranges`].
 //! - `training` fits for them all, under a `progress` bar, and `prediction` predicts.
 //! - `input` and `output` read and write; `report` and `text` put results in words.
+//! - `picture` draws them.
 
 mod app;
 mod commands;
@@ -17,6 +18,7 @@ mod input;
 mod libsvm;
 mod options;
 mod output;
+mod picture;
 mod prediction;
 mod progress;
 mod report;

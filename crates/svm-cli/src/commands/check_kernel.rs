@@ -1,5 +1,6 @@
 //! `ksvm check-kernel`.
 
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::Result;
@@ -11,13 +12,14 @@ use svm_model::Svm;
 
 use crate::input::locate;
 use crate::options::{DataOptions, Global, KernelOptions};
-use crate::output::print;
+use crate::output::{Output, print};
+use crate::picture;
 use crate::report::{Sheet, describe_data};
 use crate::text::{count, safe_json, short};
 
 const EXAMPLES: &str = "\
 Examples:
-  ksvm check-kernel heart_scale --kernel 'sigmoid(gamma=1, coef0=-1)'
+  ksvm check-kernel heart_scale --kernel 'sigmoid(gamma=1, coef0=-1)' --plot spectrum.svg
   ksvm check-kernel similarities.csv --kernel precomputed --json";
 
 /// Look for proof that a kernel is not positive semidefinite on the data; exit 1 if there is one
@@ -31,6 +33,9 @@ pub struct CheckKernel {
     /// Chooses the sample
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u64,
+    /// Draw the eigenvalues in this SVG file; with -, it replaces the report on standard output
+    #[arg(long, value_name = "FILE")]
+    plot: Option<PathBuf>,
     #[command(flatten)]
     kernel: KernelOptions,
     #[command(flatten)]
@@ -46,12 +51,18 @@ struct Finding {
 impl CheckKernel {
     pub fn run(&self, global: &Global) -> Result<ExitCode> {
         self.kernel.formula()?;
+        let plot = self.plot.as_deref().map(|path| Output::new(Some(path), &[&self.data.path]));
+        let plot = plot.transpose()?;
         let data = self.data.read(false)?;
         let finding = self.check(&data)?;
-        if global.json {
-            print(safe_json(format_args!("{:#}", finding.json(&data))))?;
-        } else if !global.quiet {
-            print(finding.describe(&data))?;
+        if let Some(plot) = &plot {
+            plot.save(finding.draw())?;
+        }
+        match plot {
+            Some(Output::Standard) => {}
+            _ if global.json => print(safe_json(format_args!("{:#}", finding.json(&data))))?,
+            _ if global.quiet => {}
+            _ => print(finding.describe(&data))?,
         }
         Ok(u8::from(finding.report.witness.is_some()).into())
     }
@@ -83,18 +94,30 @@ impl Finding {
         self.kernel.as_ref().is_some_and(Kernel::is_proven_psd)
     }
 
+    fn verdict(&self) -> &'static str {
+        match (&self.report.witness, self.is_proven()) {
+            (Some(_), _) => "not positive semidefinite",
+            (None, true) => "proven positive semidefinite, on any data",
+            (None, false) => "positive semidefinite on these rows; unknown on others",
+        }
+    }
+
+    fn draw(&self) -> String {
+        let MercerReport { spectrum, tolerance, .. } = &self.report;
+        let title = format!("Spectrum on {}", count(spectrum.len(), "row"));
+        let mut figure = picture::spectrum(&title, spectrum, *tolerance);
+        figure.note(format!("Kernel: {}", self.formula()));
+        figure.note(format!("Verdict: {}", self.verdict()));
+        figure.finish()
+    }
+
     fn describe(&self, data: &Dataset) -> Sheet {
         let (mut sheet, report) = (Sheet::default(), &self.report);
         describe_data(&mut sheet, data);
         sheet.add("kernel", self.formula());
         let [low, high] = [0, report.spectrum.len() - 1].map(|at| short(report.spectrum[at]));
         sheet.add("spectrum", format!("{low} to {high}, on {}", count(report.rows.len(), "row")));
-        let verdict = match (&report.witness, self.is_proven()) {
-            (Some(_), _) => "not positive semidefinite",
-            (None, true) => "proven positive semidefinite, on any data",
-            (None, false) => "positive semidefinite on these rows; unknown on others",
-        };
-        sheet.add("verdict", verdict);
+        sheet.add("verdict", self.verdict());
         if let Some(witness) = &report.witness {
             sheet.add("witness", format!("vᵀKv = {}, where v is 0 but for", short(witness.value)));
             for (&row, entry) in witness.rows.iter().zip(&witness.vector) {

@@ -3,11 +3,13 @@
 mod check_kernel;
 mod convert;
 mod inspect;
+mod plot;
 mod predict;
 mod train;
 
 pub use check_kernel::CheckKernel;
 pub use convert::Convert;
 pub use inspect::Inspect;
+pub use plot::Plot;
 pub use predict::Predict;
 pub use train::Train;

@@ -10,9 +10,8 @@ use crate::text::{count, short, some_of};
 /// `requested` is the scaling that training was asked for, if that is known.
 pub fn describe(sheet: &mut Sheet, model: &Model, requested: Option<Scale>) {
     let report = model.report();
-    let parameters = report.map_or(String::new(), |report| parameters(report.formulation));
     let probabilities = if model.calibration().is_some() { ", with probabilities" } else { "" };
-    sheet.add("model", format!("{}{parameters}{probabilities}", model.kind()));
+    sheet.add("model", format!("{}{probabilities}", problem(model)));
     if model.task() == Task::Classify {
         let classes = model.classes();
         sheet.add("classes", format!("{}: {}", classes.len(), some_of(classes.iter())));
@@ -62,6 +61,12 @@ pub fn describe_columns(sheet: &mut Sheet, model: &Model) {
     }
 }
 
+/// The formulation, with its parameters if the model records them.
+pub fn problem(model: &Model) -> String {
+    let parameters = model.report().map(|report| parameters(report.formulation));
+    format!("{}{}", model.kind(), parameters.unwrap_or_default())
+}
+
 fn parameters(formulation: Formulation) -> String {
     let values =
         [("C", formulation.c()), ("nu", formulation.nu()), ("epsilon", epsilon(formulation))];
@@ -76,7 +81,7 @@ fn epsilon(formulation: Formulation) -> Option<f64> {
     if let Formulation::EpsilonSvr { epsilon, .. } = formulation { Some(epsilon) } else { None }
 }
 
-fn formula(model: &Model) -> String {
+pub fn formula(model: &Model) -> String {
     model.kernel().map_or("precomputed".into(), ToString::to_string)
 }
 

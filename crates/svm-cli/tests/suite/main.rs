@@ -6,6 +6,7 @@ mod docs;
 mod drop_ins;
 mod faults;
 mod outputs;
+mod pictures;
 mod public_data;
 mod reference;
 mod samples;
