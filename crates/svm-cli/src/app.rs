@@ -7,7 +7,7 @@ use std::process::ExitCode;
 use anyhow::{Context, Result};
 use clap::{Parser, Subcommand};
 
-use crate::commands::{CheckKernel, Convert, Inspect, Plot, Predict, Train};
+use crate::commands::{CheckKernel, Convert, Inspect, Plot, Predict, Train, Tune};
 use crate::libsvm::Tool;
 use crate::options::Global;
 use crate::output;
@@ -31,6 +31,7 @@ struct App {
 #[derive(Subcommand)]
 enum Command {
     Train(Box<Train>),
+    Tune(Box<Tune>),
     Predict(Predict),
     Inspect(Inspect),
     Plot(Plot),
@@ -64,6 +65,7 @@ impl App {
         start_threads(global.threads)?;
         match self.command {
             Command::Train(command) => command.run(global)?,
+            Command::Tune(command) => command.run(global)?,
             Command::Predict(command) => command.run(global)?,
             Command::Inspect(command) => command.run(global)?,
             Command::Plot(command) => command.run(global)?,

@@ -3,7 +3,7 @@
 use std::fmt::Display;
 use std::fs;
 use std::io::{self, BufWriter, Write};
-use std::path::{self, Path};
+use std::path::{self, Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use same_file::Handle;
@@ -38,6 +38,28 @@ impl<'a> Output<'a> {
         Ok(Self::File(path))
     }
 
+    /// Checks each destination that is given, and that no two are the same.
+    pub fn distinct<const N: usize>(
+        paths: [&'a Option<PathBuf>; N],
+        inputs: &[&Path],
+    ) -> Result<[Option<Self>; N]> {
+        let (mut outputs, mut taken) = ([const { None }; N], Vec::new());
+        for (output, path) in outputs.iter_mut().zip(paths) {
+            let Some(path) = path else { continue };
+            let place = match output.insert(Self::new(Some(path), inputs)?) {
+                Self::File(path) => Some(real_place(path)?),
+                Self::Standard => None,
+            };
+            ensure!(
+                !taken.contains(&place),
+                "two outputs go to {}; choose another",
+                path.display()
+            );
+            taken.push(place);
+        }
+        Ok(outputs)
+    }
+
     /// Lets `write` fill the output. A file is untouched unless all goes well.
     pub fn write<T>(&self, write: impl FnOnce(&mut dyn Write) -> Result<T>) -> Result<T> {
         let (result, name) = match self {
@@ -60,6 +82,15 @@ impl<'a> Output<'a> {
     pub fn save(&self, bytes: impl AsRef<[u8]>) -> Result<()> {
         self.write(|out| Ok(out.write_all(bytes.as_ref())?))
     }
+}
+
+/// The path without links, of a file that need not exist yet.
+fn real_place(path: &Path) -> io::Result<PathBuf> {
+    let path = path::absolute(path)?;
+    fs::canonicalize(&path).or_else(|_| {
+        Ok(fs::canonicalize(path.parent().unwrap_or(&path))?
+            .join(path.file_name().unwrap_or_default()))
+    })
 }
 
 /// The identity of a regular file. Opening anything else, such as a pipe, could block or drain it.

@@ -61,3 +61,27 @@ impl Observer for FitBar {
         bar.set_message(format!("{solved} of {} problems", self.problems));
     }
 }
+
+/// Shows the share of a search's fits that are done.
+pub struct SearchBar(Option<ProgressBar>);
+
+impl SearchBar {
+    pub fn new(quiet: bool) -> Self {
+        Self(bar("searching", STEPS, quiet))
+    }
+
+    pub fn refitting(&self) {
+        if let Some(bar) = &self.0 {
+            bar.set_prefix("fitting the best");
+            bar.set_message("");
+        }
+    }
+}
+
+impl Observer for SearchBar {
+    fn solved(&self, done: usize, total: usize) {
+        let Some(bar) = &self.0 else { return };
+        FitBar::advance(bar, done as f64 / total as f64);
+        bar.set_message(format!("{done} of {total} fits"));
+    }
+}

@@ -52,7 +52,7 @@ impl Training<'_> {
     }
 }
 
-fn warn_unless_converged(subject: &str, status: Option<Status>) {
+pub fn warn_unless_converged(subject: &str, status: Option<Status>) {
     let advice = match status {
         None | Some(Status::Converged) => return,
         Some(Status::TimeLimit) => "",

@@ -15,6 +15,8 @@ pub struct Dataset {
     pub labels: Option<Labels>,
     /// A finite weight, 0 or more, for each point, if a column of weights was named.
     pub weights: Option<Vec<f64>>,
+    /// Each point's cell in the column of groups, if one was named.
+    pub groups: Option<Vec<String>>,
     /// The line of the file, or the row of the array, that each point came from, counted from 1.
     pub lines: Vec<u64>,
     /// For a table or an array, what the model must keep to read later files alike.

@@ -13,7 +13,10 @@ pub(crate) use parse::recognise;
 use rows::Rows;
 
 pub(crate) fn read(mut text: Text, first: Block, options: &Options) -> Result<Dataset, Error> {
-    let Options { label, weight, ignore, categorical, unlabelled, syntax: _ } = options;
+    let Options { label, weight, group, ignore, categorical, unlabelled, syntax: _ } = options;
+    if group.is_some() {
+        return Err(Error::new("this is LIBSVM text, which has no column of groups or folds"));
+    }
     if label.is_some() || weight.is_some() || !ignore.is_empty() || !categorical.is_empty() {
         return Err(Error::new(
             "this is LIBSVM text, which has no columns for --label, --weight, --ignore or \
@@ -52,7 +55,7 @@ pub(crate) fn read(mut text: Text, first: Block, options: &Options) -> Result<Da
         lines = kept.iter().map(|&row| lines[row]).collect();
     }
     let labels = (!unlabelled).then(|| Labels::Numbers(labels.into_iter().flatten().collect()));
-    Ok(Dataset { points, labels, weights: None, lines, schema: None, summary })
+    Ok(Dataset { points, labels, weights: None, groups: None, lines, schema: None, summary })
 }
 
 pub(crate) struct Stream {

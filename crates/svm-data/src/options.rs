@@ -11,6 +11,8 @@ pub struct Options {
     pub label: Option<String>,
     /// The column of row weights.
     pub weight: Option<String>,
+    /// The column whose equal cells put rows in one group, or fold, of cross-validation.
+    pub group: Option<String>,
     /// Columns to leave out.
     pub ignore: Vec<String>,
     /// Columns whose cells are categories exactly as written, numbers and `NA` too.

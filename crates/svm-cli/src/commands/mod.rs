@@ -6,6 +6,7 @@ mod inspect;
 mod plot;
 mod predict;
 mod train;
+mod tune;
 
 pub use check_kernel::CheckKernel;
 pub use convert::Convert;
@@ -13,3 +14,4 @@ pub use inspect::Inspect;
 pub use plot::Plot;
 pub use predict::Predict;
 pub use train::Train;
+pub use tune::Tune;

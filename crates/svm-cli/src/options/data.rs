@@ -31,7 +31,13 @@ pub struct DataOptions {
 impl DataOptions {
     /// Reads the file. If it is `unlabelled`, no column is the label by default.
     pub fn read(&self, unlabelled: bool) -> Result<Dataset> {
+        self.read_grouped(unlabelled, None)
+    }
+
+    /// Also reads the column `group`, which is then no feature.
+    pub fn read_grouped(&self, unlabelled: bool, group: Option<String>) -> Result<Dataset> {
         let options = Options {
+            group,
             label: self.label.clone(),
             weight: self.weight.clone(),
             ignore: self.ignore.clone(),

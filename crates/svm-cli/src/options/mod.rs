@@ -1,14 +1,17 @@
 //! The groups of options that commands share.
 
 mod data;
+mod grid;
 mod kernel;
 mod problem;
+mod search;
 mod solver;
 pub mod values;
 
 pub use data::{DataOptions, SyntaxOptions};
-pub use kernel::KernelOptions;
+pub use kernel::{KernelOptions, with_named_columns};
 pub use problem::ProblemOptions;
+pub use search::SearchOptions;
 pub use solver::{SolverOptions, cache_bytes};
 
 /// The options of every command.

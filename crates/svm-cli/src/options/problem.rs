@@ -7,7 +7,7 @@ use svm_model::{ClassWeights, Formulation, Label, Labels, Scale, Svm, TargetScal
 
 use super::values;
 
-#[derive(Args)]
+#[derive(Args, Clone)]
 #[command(next_help_heading = "Problem")]
 pub struct ProblemOptions {
     /// What to learn [default: classify, unless the labels look continuous]
@@ -65,6 +65,36 @@ impl ProblemOptions {
         let kind = formulation.kind();
         ensure!(self.c.is_none() || formulation.c().is_some(), "{kind} takes --nu, and no -c");
         Ok(formulation)
+    }
+
+    /// Acts as if the option of a search's axis were given, which chooses the formulation.
+    pub fn vary(&mut self, name: &str, value: f64) -> Result<()> {
+        let (option, is_free, rival) = match name {
+            "C" => (&mut self.c, !self.hard_margin, "-c or --hard-margin"),
+            "nu" => (
+                &mut self.nu,
+                !self.hard_margin && self.epsilon.is_none(),
+                "--nu, --hard-margin or epsilon",
+            ),
+            "epsilon" => (&mut self.epsilon, self.nu.is_none(), "--epsilon or nu"),
+            _ => return Ok(()),
+        };
+        ensure!(
+            option.replace(value).is_none() && is_free,
+            "--grid {name} goes neither twice nor with {rival}"
+        );
+        Ok(())
+    }
+
+    /// C, if it is given and finite.
+    pub fn cost(&self) -> Option<f64> {
+        self.c
+    }
+
+    /// Unless the task is given, takes labels that look continuous as those of a regression.
+    pub fn infer_task(&mut self, data: &Dataset) {
+        let is_continuous = matches!(&data.labels, Some(svm_data::Labels::Numbers(values)) if looks_continuous(values));
+        self.task = self.task.or(is_continuous.then_some(Task::Regress));
     }
 
     pub fn is_unlabelled(&self) -> bool {

@@ -7,7 +7,6 @@ mod axis;
 mod contour;
 mod figure;
 mod fit;
-#[allow(dead_code, unused_imports)]
 mod heat_map;
 mod marks;
 mod regions;
@@ -17,7 +16,6 @@ pub use axis::Axis;
 pub use contour::Grid;
 pub use figure::Figure;
 pub use fit::fit;
-#[allow(dead_code, unused_imports)]
 pub use heat_map::HeatMap;
 pub use regions::{Regions, Row, Verdict};
 pub use spectrum::spectrum;

@@ -4,6 +4,7 @@ mod confusion;
 mod evaluation;
 pub mod model;
 mod rows;
+pub mod search;
 mod sheet;
 
 use serde_json::{Value, json};

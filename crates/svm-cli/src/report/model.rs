@@ -77,7 +77,7 @@ fn parameters(formulation: Formulation) -> String {
     words.collect()
 }
 
-fn epsilon(formulation: Formulation) -> Option<f64> {
+pub fn epsilon(formulation: Formulation) -> Option<f64> {
     if let Formulation::EpsilonSvr { epsilon, .. } = formulation { Some(epsilon) } else { None }
 }
 

@@ -13,3 +13,4 @@ mod samples;
 mod sandbox;
 mod tables;
 mod training;
+mod tuning;

@@ -22,7 +22,7 @@ impl Field {
     pub fn place<'a>(&'a self, lines: &'a [u64]) -> Place<'a> {
         let advice = match self.role {
             Role::Label => "; to take its cells as class names, name it with --categorical",
-            Role::Weight => "",
+            Role::Weight | Role::Group => "",
             Role::Feature | Role::Ignored => ADVICE,
         };
         Place { name: &self.name, lines, advice }
@@ -33,11 +33,11 @@ impl Field {
         match self.role {
             Role::Ignored => return None,
             Role::Weight => return Some(Survey::of(&mut self.cells)),
-            Role::Label | Role::Feature => {}
+            Role::Label | Role::Feature | Role::Group => {}
         }
         let is_long_label = self.role == Role::Label
             && matches!(&self.cells, Cells::Text(texts) if infer::has_long_integers(texts));
-        if self.categorical || is_long_label {
+        if self.categorical || is_long_label || self.role == Role::Group {
             self.cells.texts();
             return None;
         }
@@ -77,7 +77,7 @@ impl Field {
         let weighted =
             rows.iter().enumerate().map(|(i, &row)| (row, weights.map_or(1.0, |w| w[i])));
         let column = match values {
-            _ if self.role == Role::Weight || self.is_identifier(values) => {
+            _ if matches!(self.role, Role::Weight | Role::Group) || self.is_identifier(values) => {
                 Column { name, kind: Kind::Ignored }
             }
             Values::Unused => Column { name, kind: Kind::Ignored },

@@ -14,6 +14,7 @@ pub(super) enum Role {
     Feature,
     Label,
     Weight,
+    Group,
     Ignored,
 }
 
@@ -55,6 +56,7 @@ pub(super) fn assign(names: &[String], options: &Options) -> Result<(Vec<Role>, 
     for (columns, role) in [
         (options.label.as_slice(), Role::Label),
         (options.weight.as_slice(), Role::Weight),
+        (options.group.as_slice(), Role::Group),
         (&options.ignore, Role::Ignored),
     ] {
         for position in columns.iter().map(find) {
@@ -62,7 +64,7 @@ pub(super) fn assign(names: &[String], options: &Options) -> Result<(Vec<Role>, 
             if ![Role::Feature, role].contains(&roles[position]) {
                 let name = quote(&names[position]);
                 return Err(Error::new(format!(
-                    "column {name} is given to more than one of --label, --weight and --ignore"
+                    "column {name} is given to more than one of --label, --weight, --ignore and the groups"
                 )));
             }
             roles[position] = role;

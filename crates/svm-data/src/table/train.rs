@@ -36,6 +36,9 @@ pub(crate) fn read(mut table: Box<dyn Table>, options: &Options) -> Result<Datas
     let weights =
         position(Role::Weight).map(|at| weights(&values[at], &rows, fields[at].place(&lines)));
     let weights = weights.transpose()?;
+    let groups =
+        position(Role::Group).map(|at| groups(&values[at], &rows, fields[at].place(&lines)));
+    let groups = groups.transpose()?;
 
     let learn = |(field, values): (&Field, &Values)| field.learn(values, &rows, weights.as_deref());
     let columns: Vec<Column> = fields.par_iter().zip(&values).map(learn).collect();
@@ -48,7 +51,15 @@ pub(crate) fn read(mut table: Box<dyn Table>, options: &Options) -> Result<Datas
         .map_err(Error::new)?;
     summary.filled = Count::of(fields.iter().map(|field| &field.name).zip(applied.filled));
     let lines = rows.iter().map(|&row| lines[row]).collect();
-    Ok(Dataset { points: applied.points, labels, weights, lines, schema: Some(schema), summary })
+    Ok(Dataset {
+        points: applied.points,
+        labels,
+        weights,
+        groups,
+        lines,
+        schema: Some(schema),
+        summary,
+    })
 }
 
 /// Reads every row, and gives each column its role.
@@ -111,6 +122,14 @@ fn weights(values: &Values, rows: &[usize], place: Place) -> Result<Vec<f64>, Er
         return Err(Error::new(format!("every weight in column {} is 0", quote(place.name))));
     }
     Ok(weights)
+}
+
+fn groups(values: &Values, rows: &[usize], place: Place) -> Result<Vec<String>, Error> {
+    let group = |&row: &usize| match values.cell(row) {
+        Cell::Text(text) => Ok(text.into()),
+        _ => Err(place.error(row, "has no group for this row")),
+    };
+    rows.iter().map(group).collect()
 }
 
 fn labels(column: &Column, values: &Values, rows: &[usize]) -> Labels {

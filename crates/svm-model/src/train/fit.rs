@@ -5,7 +5,7 @@ use svm_gram::Gram;
 
 use super::{machine::Machine, weights::check_rows};
 use crate::{
-    Error, Label, Predictions, Report, Result, Status, Task,
+    Error, Label, Outcome, Predictions, Report, Result, Status, Task,
     error::{intact, require},
     file::envelope,
     pair_count,
@@ -46,6 +46,11 @@ impl Fit {
     /// For each score, the rows that have a coefficient, those coefficients, and the bias.
     pub fn machines(&self) -> impl Iterator<Item = (&[usize], &[f64], f64)> {
         self.machines.iter().map(|m| (m.rows.as_slice(), m.coefficients.as_slice(), m.bias))
+    }
+
+    /// How each of the [`machines`](Self::machines) was solved.
+    pub fn outcomes(&self) -> impl Iterator<Item = &Outcome> {
+        self.machines.iter().map(|machine| &machine.outcome)
     }
 
     /// What [`Model::scores`](crate::Model::scores) would give for these rows of the matrix.

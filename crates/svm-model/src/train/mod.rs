@@ -13,6 +13,7 @@ mod observer;
 mod platt;
 mod precomputed;
 mod prepared;
+mod searching;
 mod start;
 mod statistics;
 mod svm;

@@ -1,11 +1,13 @@
 //! Training data made ready for kernel work.
 
+use std::sync::Arc;
+
 use svm_gram::{Gram, KernelGram, Options};
 use svm_kernels::{Columns, Kernel, Points};
 
 use super::{Fit, IntoTargets, Svm, Targets, precomputed::KernelRows, weights::check_rows};
 use crate::{
-    IntoPoints, Model, Predictions, Result, Scaling,
+    Error, IntoPoints, Model, Predictions, Result, Scaling,
     error::require,
     model::{Basis, Vectors},
 };
@@ -30,12 +32,12 @@ use crate::{
 /// ```
 pub struct Prepared<'a> {
     rows: Rows<'a>,
-    targets: Targets,
+    targets: Arc<Targets>,
     options: Options,
 }
 
 enum Rows<'a> {
-    Features { points: Points<'a>, kernel: Kernel, scaling: Option<Scaling> },
+    Features { points: Points<'a>, kernel: Kernel, scaling: Option<Arc<Scaling>> },
     KernelValues(KernelRows<'a>),
 }
 
@@ -64,7 +66,28 @@ impl Svm<'_> {
             }
             None => Rows::KernelValues(KernelRows::new(points)?),
         };
-        Ok(Prepared { rows, options: self.gram_options(&targets), targets })
+        Ok(Prepared { rows, options: self.gram_options(&targets), targets: targets.into() })
+    }
+
+    /// The scaled rows and the targets of `data`, not copied, under this kernel and cache budget.
+    /// A gamma left open comes from the rows and their own weights, without class weights.
+    pub fn share<'d>(&self, data: &'d Prepared) -> Result<Prepared<'d>> {
+        let rows = match (&data.rows, &self.kernel) {
+            (Rows::Features { points, scaling, .. }, Some(kernel)) => Rows::Features {
+                kernel: self.resolve(kernel, points, self.weights)?,
+                points: points.view(),
+                scaling: scaling.clone(),
+            },
+            (Rows::KernelValues(values), None) => {
+                Rows::KernelValues(KernelRows::new(values.rows.view())?)
+            }
+            _ => return Err(Error::Data("a formula and a precomputed kernel do not mix".into())),
+        };
+        Ok(Prepared {
+            rows,
+            options: self.gram_options(&data.targets),
+            targets: data.targets.clone(),
+        })
     }
 
     fn settle<'p>(&self, points: Points<'p>, kernel: &Kernel, weights: &[f64]) -> Result<Rows<'p>> {
@@ -73,9 +96,12 @@ impl Svm<'_> {
             Some(scaling) => scaling.apply(&points)?,
             None => points,
         };
-        let features = Columns::range(self.first_column..);
-        let kernel = kernel.resolve_within(&points, Some(weights), &features)?;
-        Ok(Rows::Features { points, kernel, scaling })
+        let kernel = self.resolve(kernel, &points, Some(weights))?;
+        Ok(Rows::Features { points, kernel, scaling: scaling.map(Arc::new) })
+    }
+
+    fn resolve(&self, kernel: &Kernel, points: &Points, weights: Option<&[f64]>) -> Result<Kernel> {
+        Ok(kernel.resolve_within(points, weights, &Columns::range(self.first_column..))?)
     }
 }
 
@@ -128,18 +154,8 @@ impl Prepared<'_> {
         }
     }
 
-    /// Changes the kernel, which must be settled, and keeps the scaled rows.
-    pub fn set_kernel(&mut self, new: Kernel) -> Result<()> {
-        new.check_resolved()?;
-        require!(self.kernel().is_some(), "rows of kernel values have no kernel to change");
-        if let Rows::Features { kernel, .. } = &mut self.rows {
-            *kernel = new;
-        }
-        Ok(())
-    }
-
     /// The kernel matrix, with its cache. Make one for all pairs, folds and values of C.
-    pub fn gram(&self) -> Result<Box<dyn Gram + '_>> {
+    pub fn gram(&self) -> Result<Box<dyn Gram + Send + '_>> {
         Ok(match &self.rows {
             Rows::Features { points, kernel, .. } => {
                 Box::new(KernelGram::new(kernel, points, &self.options)?)
@@ -152,7 +168,7 @@ impl Prepared<'_> {
     pub fn model(&self, fit: Fit) -> Result<Model> {
         self.check_fit(&fit)?;
         let scaling = match &self.rows {
-            Rows::Features { scaling, .. } => scaling.clone(),
+            Rows::Features { scaling, .. } => scaling.as_deref().cloned(),
             Rows::KernelValues(_) => None,
         };
         fit.into_model_with(|support| self.basis(support, scaling))
@@ -181,7 +197,8 @@ impl Prepared<'_> {
         Ok(self.all_rows().select(rows))
     }
 
-    fn all_rows(&self) -> &Points<'_> {
+    /// The scaled rows, or the rows of kernel values.
+    pub fn all_rows(&self) -> &Points<'_> {
         match &self.rows {
             Rows::Features { points, .. } => points,
             Rows::KernelValues(values) => &values.rows,
