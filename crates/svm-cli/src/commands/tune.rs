@@ -71,7 +71,8 @@ impl Tune {
         self.search.grid.iter().try_for_each(|axis| problem.vary(&axis.name, axis.values[0]))?;
         self.search.learning()?;
         let formulas = self.kernel.formulas(self.search.default_formula())?;
-        let [output, plot, record] = Output::distinct([&self.output, &self.plot, &self.resume], &[&self.data.path])?;
+        let [output, plot, record] =
+            Output::distinct([&self.output, &self.plot, &self.resume], &[&self.data.path])?;
         ensure!(!matches!(record, Some(Output::Standard)), "--resume needs a file");
         let data = self.data.read_grouped(false, self.search.column())?;
         problem.infer_task(&data);

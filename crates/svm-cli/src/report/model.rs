@@ -19,7 +19,7 @@ pub fn describe(sheet: &mut Sheet, model: &Model, requested: Option<Scale>) {
     if let Some(report) = report.filter(|r| r.class_weights.iter().any(|&weight| weight != 1.0)) {
         sheet.add("weights", some_of(report.class_weights.iter().map(|&weight| short(weight))));
     }
-    sheet.add("kernel", formula(model));
+    sheet.add("kernel", without_long_lists(formula(model)));
     if model.kernel().is_some_and(|kernel| !kernel.is_proven_psd()) {
         sheet.add("", "not proven positive semidefinite: the fit may be only a stationary point");
     }
@@ -83,6 +83,16 @@ pub fn epsilon(formulation: Formulation) -> Option<f64> {
 
 pub fn formula(model: &Model) -> String {
     model.kernel().map_or("precomputed".into(), ToString::to_string)
+}
+
+/// A learned factor lists hundreds of centres, which would fill the screen.
+fn without_long_lists(formula: String) -> String {
+    match formula.split_once("centres=[") {
+        Some((start, lists)) if lists.len() > 1000 => {
+            format!("{start}centres=[… in full with --json")
+        }
+        _ => formula,
+    }
 }
 
 fn scaling(model: &Model, requested: Option<Scale>) -> String {

@@ -44,7 +44,8 @@ pub fn describe(sheet: &mut Sheet, results: &Results, seconds: f64) {
 
 /// A point's formula, if there are several, and its values.
 fn place(results: &Results, candidate: &Candidate) -> String {
-    let formula = candidate.kernel.iter().filter(|_| has_several_formulas(results)).map(ToString::to_string);
+    let formula =
+        candidate.kernel.iter().filter(|_| has_several_formulas(results)).map(ToString::to_string);
     let values = candidate.values.iter().map(|(name, value)| format!("{name} = {}", short(*value)));
     values.chain(formula).collect::<Vec<_>>().join(", ")
 }
@@ -91,7 +92,8 @@ pub fn heat_map(results: &Results) -> HeatMap {
     };
     let first = &results.points[0];
     let names = first.candidate.values.iter().map(|(name, _)| name.as_str());
-    let mut varied = names.filter(|name| results.points.iter().any(|p| value(p, name) != value(first, name)));
+    let mut varied =
+        names.filter(|name| results.points.iter().any(|p| value(p, name) != value(first, name)));
     let by_kernel = has_several_formulas(results);
     let across = varied.next().unwrap_or_default();
     let up = if by_kernel { "kernel" } else { varied.next().unwrap_or_default() };
@@ -100,7 +102,10 @@ pub fn heat_map(results: &Results) -> HeatMap {
     let mut map = if results.metric.is_loss() { map.lower_is_better() } else { map };
     for point in &results.points {
         let kernel = point.candidate.kernel.as_ref().filter(|_| by_kernel);
-        map.add([value(point, across), kernel.map_or(value(point, up), ToString::to_string)], point.mean());
+        map.add(
+            [value(point, across), kernel.map_or(value(point, up), ToString::to_string)],
+            point.mean(),
+        );
     }
     map
 }

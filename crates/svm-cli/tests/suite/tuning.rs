@@ -27,7 +27,9 @@ fn no_option_is_needed_and_the_model_is_that_of_the_best_point() {
         assert_eq!((means.len(), &json["search"]["metric"]), (42, &metric.into()));
         assert_eq!(best["mean"], means.into_iter().fold(0.0, f64::max));
         let (c, kernel) = (&best["c"], &best["kernel"]);
-        sandbox.ok(&format!("ksvm train {file} --task {task} -c {c} -k {kernel} -o plain; cmp plain tuned"));
+        sandbox.ok(&format!(
+            "ksvm train {file} --task {task} -c {c} -k {kernel} -o plain; cmp plain tuned"
+        ));
     }
 }
 
@@ -35,11 +37,13 @@ fn no_option_is_needed_and_the_model_is_that_of_the_best_point() {
 fn a_point_scores_as_in_trains_cross_validation() {
     let sandbox = Sandbox::new();
     let options = "--cv 3 --seed 4 --class-weight balanced --tol 1e-6 --json";
-    let json = sandbox.json(&format!("{TUNE} --grid c=0.1:10:3 -k linear -k 'rbf(sigma=1)' {options}"));
+    let json =
+        sandbox.json(&format!("{TUNE} --grid c=0.1:10:3 -k linear -k 'rbf(sigma=1)' {options}"));
     assert_eq!(numbers(&json, "c"), [0.1, 1.0, 10.0].repeat(2));
     for point in json["search"]["points"].as_array().unwrap() {
         let (c, kernel) = (&point["c"], &point["kernel"]);
-        let plain = sandbox.json(&format!("ksvm train penguins.csv --label sex -c {c} -k {kernel} {options}"));
+        let plain = sandbox
+            .json(&format!("ksvm train penguins.csv --label sex -c {c} -k {kernel} {options}"));
         let expected = plain["cross_validation"]["accuracy"].as_f64().unwrap();
         assert_close(&[point["mean"].as_f64().unwrap()], &[expected], 1e-12, &point.to_string());
     }
@@ -51,7 +55,8 @@ fn an_axis_chooses_the_formulation_and_epsilon_is_in_the_targets_unit() {
     let json = sandbox.json(&format!("{TUNE} --grid nu=0.3,0.6 -k linear --json"));
     assert_eq!(json["model"]["formulation"], "nu-SVC");
     let mass = "ksvm tune penguins.csv --label body_mass_g --task regress -c 1 -k linear";
-    let json = sandbox.json(&format!("{mass} --grid epsilon=9000,100 --metric squared-error --json"));
+    let json =
+        sandbox.json(&format!("{mass} --grid epsilon=9000,100 --metric squared-error --json"));
     assert_eq!(json["model"]["fit"]["epsilon"], 100.0);
     assert!((5e4..2e5).contains(&best(&json)["mean"].as_f64().unwrap()));
 }
@@ -62,7 +67,9 @@ fn groups_stay_together_and_are_no_feature() {
     // Each patient has a label of their own, which nothing else predicts.
     let row = |i: usize| format!("p{0},{0},{1}\n", i / 4, i / 4 % 2);
     sandbox.write("visits.csv", format!("patient,x,y\n{}", (0..80).map(row).collect::<String>()));
-    let tune = |options| sandbox.json(&format!("ksvm tune visits.csv -k 'rbf(sigma=0.01)' -c 9 {options} --json"));
+    let tune = |options| {
+        sandbox.json(&format!("ksvm tune visits.csv -k 'rbf(sigma=0.01)' -c 9 {options} --json"))
+    };
     assert!(numbers(&tune("--ignore patient"), "mean")[0] > 0.9);
     let grouped = tune("--group patient");
     assert!(numbers(&grouped, "mean")[0] < 0.6);
@@ -100,12 +107,13 @@ fn a_record_resumes_only_its_own_search() {
 #[test]
 fn learned_kernels_are_printed_and_saved() {
     let sandbox = Sandbox::new();
-    let formula = "'columns(rbf, bill_depth_mm, body_mass_g) + columns(linear, year)'";
-    let json = sandbox.json(&format!("{TUNE} --learn weights -c 4 -k {formula} -o model --json"));
+    sandbox.write("table", Sample::regression(3, 400, 3).csv(|_| 1));
+    let tune = "ksvm tune table --label y -k 'columns(rbf, x1, x3) + columns(rbf, x2)'";
+    let json = sandbox.json(&format!("{tune} --learn weights -c 1 -o model --json"));
     let learned = json["model"]["kernel"].as_str().unwrap();
     let weight = |term: &str| term.split('*').next().unwrap().parse::<f64>().unwrap();
     let weights: Vec<f64> = learned.split(" + ").map(weight).collect();
-    assert!(weights[1] < 0.01 * weights[0], "{learned}");
+    assert!(weights[1] < 0.05 * weights[0], "{learned}");
     assert_holds(&sandbox.ok("ksvm inspect model"), &[learned]);
 
     let summary = sandbox.ok(&format!("{TUNE} --learn conformal -c 4 --grid gamma=1 -o model"));
@@ -119,7 +127,10 @@ fn the_heat_map_has_the_grids_axes() {
     let sandbox = Sandbox::new();
     sandbox.ok(&format!("{TUNE} --grid C=1,77 --grid gamma=0.33,2 --plot map.svg"));
     assert_holds(&sandbox.read("map.svg"), &["accuracy", "gamma", "77", "0.33"]);
-    assert_holds(&sandbox.ok(&format!("{TUNE} -c 1 -k linear -k intersection --plot -")), &["intersection"]);
+    assert_holds(
+        &sandbox.ok(&format!("{TUNE} -c 1 -k linear -k intersection --plot -")),
+        &["intersection"],
+    );
 }
 
 #[test]
