@@ -109,7 +109,7 @@ fn learned_kernels_are_printed_and_saved() {
     let sandbox = Sandbox::new();
     sandbox.write("table", Sample::regression(3, 400, 3).csv(|_| 1));
     let tune = "ksvm tune table --label y -k 'columns(rbf, x1, x3) + columns(rbf, x2)'";
-    let json = sandbox.json(&format!("{tune} --learn weights -c 1 -o model --json"));
+    let json = sandbox.json(&format!("{tune} --learn weights -c 0.1 -o model --json"));
     let learned = json["model"]["kernel"].as_str().unwrap();
     let weight = |term: &str| term.split('*').next().unwrap().parse::<f64>().unwrap();
     let weights: Vec<f64> = learned.split(" + ").map(weight).collect();
