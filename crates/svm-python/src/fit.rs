@@ -5,9 +5,11 @@ use std::time::Duration;
 use numpy::{PyReadonlyArray1, PyReadonlyArray2};
 use pyo3::prelude::*;
 use svm_gram::FnGram;
+use svm_kernels::Points;
 use svm_model::{ClassWeights, Formulation, Svm, Targets};
+use svm_tune::Learning;
 
-use crate::arrays::{Rows, positions};
+use crate::arrays::{Rows, Slices, positions};
 use crate::error::{OrRaise, value_error};
 use crate::interrupt::Interrupt;
 use crate::job::Job;
@@ -18,23 +20,39 @@ use crate::model::Model;
 /// `ksvm._parameters.Settings`: an estimator's parameters, apart from its kernel.
 #[derive(FromPyObject)]
 pub struct Settings {
+    /// The problem to solve.
     #[pyo3(from_py_with = formulation)]
-    formulation: Formulation,
+    pub formulation: Formulation,
     tolerance: f64,
     shrinking: bool,
     max_iterations: Option<u64>,
     time_limit: Option<f64>,
-    cache_megabytes: f64,
+    /// The budget for kernel values.
+    pub cache_megabytes: f64,
     n_jobs: Option<i64>,
     balanced: bool,
     class_weights: Option<Vec<f64>>,
     probability_seed: Option<u64>,
     warm_start: Option<Py<Model>>,
     on_progress: Option<Py<PyAny>>,
+    #[pyo3(from_py_with = learning)]
+    learning: Learning,
+}
+
+/// Reads `None`, or the name and the value of a method's parameter.
+fn learning(object: &Bound<'_, PyAny>) -> PyResult<Learning> {
+    let Some((name, value)) = object.extract::<Option<(String, f64)>>()? else {
+        return Ok(Learning::Fixed);
+    };
+    match name.as_str() {
+        "norm" => Ok(Learning::Weights { norm: value }),
+        "spread" => Ok(Learning::Conformal { spread: value }),
+        _ => Err(value_error(format!("no way to learn a kernel has the parameter {name:?}"))),
+    }
 }
 
 /// Reads the formulation's name, C, nu and epsilon.
-fn formulation(object: &Bound<'_, PyAny>) -> PyResult<Formulation> {
+pub fn formulation(object: &Bound<'_, PyAny>) -> PyResult<Formulation> {
     let (name, c, nu, epsilon): (String, f64, f64, f64) = object.extract()?;
     Ok(match name.as_str() {
         "C-SVC" => Formulation::CSvc { c },
@@ -75,7 +93,46 @@ impl Settings {
     }
 }
 
-/// Fits on rows of features or, with no kernel, of kernel values.
+/// What a fit is given: rows of features or, with no kernel, of kernel values.
+pub struct Problem<'a, 'py> {
+    /// The parameters.
+    pub settings: Settings,
+    /// The kernel.
+    pub kernel: Option<&'a Kernel>,
+    /// The rows.
+    pub rows: Rows<'py>,
+    /// Their labels or values.
+    pub targets: Targets,
+    /// Their weights.
+    pub weights: Option<PyReadonlyArray1<'py, f64>>,
+}
+
+impl Problem<'_, '_> {
+    /// Runs `work` as a job, with the trainer that the settings describe.
+    pub fn run<T: Send>(
+        self,
+        py: Python<'_>,
+        work: impl FnOnce(Svm, Points, Targets) -> svm_model::Result<T> + Send,
+    ) -> PyResult<T> {
+        let (rows, kernel) = (self.rows.slices()?, self.kernel.map(|kernel| &kernel.0));
+        let weights = self.weights.as_ref().map(|weights| weights.as_slice()).transpose()?;
+        let (svm, targets) = (self.settings.svm(&self.targets).weights(weights), self.targets);
+        let svm = match kernel {
+            Some(kernel) => svm.kernel(kernel.clone()),
+            None => svm.precomputed(),
+        };
+        let job = self.settings.job(cost(kernel, rows));
+        job.run(py, |watch| work(svm.observer(watch), rows.points()?, targets).or_raise())
+    }
+}
+
+/// Roughly the multiply-adds of a fit that threads could share.
+pub fn cost(kernel: Option<&svm_kernels::Kernel>, rows: Slices) -> f64 {
+    let entries = (rows.rows as f64).powi(2);
+    kernel.map_or(entries * 8.0, |k| shareable(k, entries * entry_cost(k, rows.width())))
+}
+
+/// Fits a [`Problem`].
 #[pyfunction]
 pub fn fit(
     py: Python<'_>,
@@ -85,17 +142,13 @@ pub fn fit(
     #[pyo3(from_py_with = labels::targets)] targets: Targets,
     weights: Option<PyReadonlyArray1<f64>>,
 ) -> PyResult<Model> {
-    let (rows, weights) = (rows.slices()?, weights.as_ref().map(|w| w.as_slice()).transpose()?);
-    let (svm, entries) = (settings.svm(&targets).weights(weights), (rows.rows as f64).powi(2));
-    let (svm, cost) = match kernel {
-        Some(Kernel(kernel)) => {
-            let cost = shareable(kernel, entries * entry_cost(kernel, rows.width()));
-            (svm.kernel(kernel.clone()), cost)
-        }
-        None => (svm.precomputed(), entries * 8.0),
-    };
-    let job = settings.job(cost);
-    job.run(py, |watch| svm.observer(watch).fit(rows.points()?, targets).or_raise()).map(Model)
+    let learning = settings.learning;
+    let problem = Problem { settings, kernel, rows, targets, weights };
+    let model = problem.run(py, |svm, points, targets| match learning {
+        Learning::Fixed => svm.fit(points, targets),
+        _ => learning.fit(&svm, points, targets),
+    });
+    model.map(Model)
 }
 
 /// Fits on `count` objects whose kernel values `block(rows, columns)` gives.

@@ -4,8 +4,8 @@
 use std::any::Any;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::mpsc::{self, RecvTimeoutError};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::mpsc::{self, RecvTimeoutError, SyncSender};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 use std::thread::{self, ThreadId};
 use std::time::{Duration, Instant};
 
@@ -21,6 +21,11 @@ use crate::pools::{Pool, adopt_this_thread};
 /// Below this many multiply-adds, waking other threads costs more than they save.
 const WORTH_SHARING: f64 = 3e6;
 const POLL_EVERY: Duration = Duration::from_millis(40);
+/// An errand may hold a whole model, so the pool waits rather than let many pile up.
+const MOST_ERRANDS: usize = 16;
+
+/// Something for the calling thread to do in Python.
+type Errand = Box<dyn FnOnce(Python<'_>) -> PyResult<()> + Send>;
 
 /// How a piece of work is to be run. The default is on the calling thread, in silence.
 #[derive(Default)]
@@ -84,13 +89,15 @@ pub struct Watch<'a> {
     polls: AtomicU64,
     standing: Mutex<Standing>,
     on_progress: Option<&'a Py<PyAny>>,
+    /// Set while the caller waits for a pool. `None` tells it that the work is done.
+    errands: OnceLock<SyncSender<Option<Errand>>>,
 }
 
 impl<'a> Watch<'a> {
     fn new(interrupt: Arc<Interrupt>, on_progress: Option<&'a Py<PyAny>>) -> Self {
         let (caller, started) = (thread::current().id(), Instant::now());
-        let (polls, standing) = Default::default();
-        Self { interrupt, caller, started, polls, standing, on_progress }
+        let (polls, standing, errands) = Default::default();
+        Self { interrupt, caller, started, polls, standing, on_progress, errands }
     }
 
     /// Fails once the job is cancelled. The exception that cancelled it then replaces this error.
@@ -98,22 +105,35 @@ impl<'a> Watch<'a> {
         if self.cancelled() { Err(Error::Cancelled).or_raise() } else { Ok(()) }
     }
 
+    /// Has the calling thread run `errand` before the job ends. An exception cancels the job.
+    pub fn on_caller(&self, errand: impl FnOnce(Python<'_>) -> PyResult<()> + Send + 'static) {
+        match self.errands.get() {
+            Some(errands) => drop(errands.send(Some(Box::new(errand)))),
+            None => drop(self.interrupt.call(errand)),
+        }
+    }
+
     fn wait_for<T: Send>(
         &self,
         pool: &Pool,
         work: impl FnOnce(&Self) -> PyResult<T> + Send,
     ) -> PyResult<T> {
-        let (sender, receiver) = mpsc::sync_channel(1);
+        let (sender, receiver) = mpsc::sync_channel(MOST_ERRANDS);
+        let (sender, mut result) = (self.errands.get_or_init(|| sender), None);
         pool.threads.in_place_scope(|scope| {
-            scope.spawn(move |_| drop(sender.send(work(self))));
+            scope.spawn(|_| {
+                result = Some(work(self));
+                drop(sender.send(None));
+            });
             loop {
                 match receiver.recv_timeout(POLL_EVERY) {
-                    Ok(result) => return result,
+                    Ok(Some(errand)) => drop(self.interrupt.call(errand)),
                     Err(RecvTimeoutError::Timeout) => self.poll(),
-                    Err(RecvTimeoutError::Disconnected) => return Err(bug(&"no result")),
+                    Ok(None) | Err(RecvTimeoutError::Disconnected) => break,
                 }
             }
-        })
+        });
+        result.unwrap_or_else(|| Err(bug(&"no result")))
     }
 
     /// Runs Python's signal handlers and shows progress.

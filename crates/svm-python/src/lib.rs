@@ -1,7 +1,7 @@
 //! `ksvm._native`, the extension module under the `ksvm` Python package. It holds no numerics.
 //!
 //! - `arrays`, `labels` and `table` convert data, and `error` converts errors.
-//! - `kernel`, `fit`, `model` and `predict` wrap the Rust crates.
+//! - `kernel`, `fit`, `pairs`, `search`, `metrics`, `model` and `predict` wrap the Rust crates.
 //! - `job` runs their work without the GIL, on one of the `pools`, until an `interrupt` stops it.
 //!
 //! `python/ksvm/_native.pyi` lists what Python sees.
@@ -13,9 +13,12 @@ mod interrupt;
 mod job;
 mod kernel;
 mod labels;
+mod metrics;
 mod model;
+mod pairs;
 mod pools;
 mod predict;
+mod search;
 mod table;
 
 use pyo3::prelude::*;
@@ -26,5 +29,8 @@ fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_class::<kernel::Kernel>()?;
     module.add_class::<model::Model>()?;
     module.add_function(wrap_pyfunction!(fit::fit, module)?)?;
-    module.add_function(wrap_pyfunction!(fit::fit_blocks, module)?)
+    module.add_function(wrap_pyfunction!(fit::fit_blocks, module)?)?;
+    module.add_function(wrap_pyfunction!(pairs::fit_pairs, module)?)?;
+    module.add_function(wrap_pyfunction!(pairs::join_pairs, module)?)?;
+    module.add_function(wrap_pyfunction!(search::sweep, module)?)
 }

@@ -34,6 +34,16 @@ struct Report<'py> {
     violation: Array<'py, f64>,
 }
 
+/// What Python calls a status.
+pub fn status_name(status: Status) -> &'static str {
+    match status {
+        Status::Converged => "converged",
+        Status::IterationLimit => "iteration limit",
+        Status::TimeLimit => "time limit",
+        Status::Stalled => "stalled",
+    }
+}
+
 #[pymethods]
 impl Model {
     #[staticmethod]
@@ -185,12 +195,7 @@ impl Model {
     }
 
     fn status(&self) -> &'static str {
-        match self.0.report().map(svm_model::Report::status).unwrap_or_default() {
-            Status::Converged => "converged",
-            Status::IterationLimit => "iteration limit",
-            Status::TimeLimit => "time limit",
-            Status::Stalled => "stalled",
-        }
+        status_name(self.0.report().map(svm_model::Report::status).unwrap_or_default())
     }
 
     fn report<'py>(&self, py: Python<'py>) -> Option<Report<'py>> {

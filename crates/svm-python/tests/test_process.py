@@ -18,7 +18,7 @@ linux_only = pytest.mark.skipif(sys.platform != "linux", reason="reads /proc and
 PREAMBLE = """
 import os, re, signal, threading, time
 import numpy as np
-from ksvm import SVC
+from ksvm import SVC, AmariWu, SearchCV
 rng = np.random.default_rng(0)
 def noise(rows, columns):
     return rng.normal(size=(rows, columns)), rng.integers(0, 2, rows)
@@ -49,8 +49,10 @@ def large_enough_to_share(rng):
     [
         "X, y = noise(200_000, 20); call = lambda: model.set_params(C=1e4).fit(X, y)",
         "model.fit(*noise(3000, 2)); X, _ = noise(10_000_000, 2); call = lambda: model.decision_function(X)",
+        "X, y = noise(200_000, 20); call = lambda: SearchCV(model, {'C': [1e3, 1e4]}).fit(X, y)",
+        "X, y = noise(200_000, 20); call = lambda: AmariWu(model.set_params(C=1e4)).fit(X, y)",
     ],
-    ids=["fit", "predict"],
+    ids=["fit", "predict", "search", "learn"],
 )
 def test_ctrl_c_stops_long_work(setup, n_jobs):
     # The signal comes from a Python thread, which can run only if the GIL is released.

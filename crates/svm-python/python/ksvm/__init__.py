@@ -9,10 +9,25 @@ array([1])
 
 from . import kernels
 from ._classifiers import SVC, NuSVC
+from ._learned import AmariWu, MultipleKernel
 from ._load import load
 from ._native import __version__
 from ._one_class import OneClassSVM
 from ._regressors import SVR, NuSVR
 from ._report import FitReport
+from ._search import SearchCV
 
-__all__ = ["SVC", "SVR", "FitReport", "NuSVC", "NuSVR", "OneClassSVM", "__version__", "kernels", "load"]
+__all__ = [
+    "SVC",
+    "SVR",
+    "AmariWu",
+    "FitReport",
+    "MultipleKernel",
+    "NuSVC",
+    "NuSVR",
+    "OneClassSVM",
+    "SearchCV",
+    "__version__",
+    "kernels",
+    "load",
+]

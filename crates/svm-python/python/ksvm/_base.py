@@ -13,7 +13,7 @@ from sklearn.exceptions import ConvergenceWarning, NotFittedError
 from . import _save
 from ._fitted import Fitted
 from ._inputs import Floats, Matrix, Targets, as_weights, row_count
-from ._parameters import Settings, check_parameters
+from ._parameters import Formulation, Learning, Settings, check_parameters
 from ._report import FitReport, ProgressPrinter
 from ._training import MatrixSamples, training_samples
 
@@ -40,6 +40,7 @@ _PARAMETERS = """\
         The most iterations for each pair of classes, or -1 for the solver's own generous limit.
     n_jobs : int, default=None
         The number of threads, counted as in joblib. None means all cores, or a joblib worker's share of them.
+        If it is given within `joblib.parallel_config(backend=...)`, many classes' pairs go to that backend's workers.
     warm_start : bool, default=False
         Whether to start from the last fit. The result is the same, and comes sooner if little has changed.
     time_limit : float, default=None
@@ -142,12 +143,12 @@ class BaseSVM(BaseEstimator):
         tags.input_tags.sparse = not tags.input_tags.pairwise
         return tags
 
-    def _fit(self, X: Any, y: Any, sample_weight: ArrayLike | None) -> Self:
+    def _fit(self, X: Any, y: Any, sample_weight: ArrayLike | None, learning: Learning = None) -> Self:
         check_parameters(self, self._checked)
         printer = ProgressPrinter() if self.verbose else None
         before = vars(self).copy()
         try:
-            self._fitted = fitted = self._solve(X, y, sample_weight, printer)
+            self._fitted = fitted = self._solve(X, y, sample_weight, printer, learning)
         except BaseException:
             self.__dict__ = before
             raise
@@ -169,30 +170,39 @@ class BaseSVM(BaseEstimator):
             return "tol is finer than the arithmetic resolves at this kernel's scale"
         return "too slow at this C and kernel scale" if self.max_iter == -1 else f"max_iter={self.max_iter}"
 
-    def _solve(self, X: Any, y: Any, sample_weight: ArrayLike | None, printer: ProgressPrinter | None) -> Fitted:
+    def _solve(
+        self, X: Any, y: Any, sample_weight: ArrayLike | None, printer: ProgressPrinter | None, learning: Learning
+    ) -> Fitted:
         samples = training_samples(self, X)
         rows = row_count(samples.X)
         self.shape_fit_ = getattr(samples.X, "shape", (rows,))
         targets = self._targets(y, rows)
         settings = self._settings()
-        settings.on_progress = printer
+        settings.on_progress, settings.learning = printer, learning
         if self.warm_start and self._fitted is not None:
             settings.warm_start = self._fitted.model
-        model, reader = samples.fit(settings, targets, as_weights(sample_weight, rows))
+        model = samples.fit(settings, targets, as_weights(sample_weight, rows))
         sparse = isinstance(samples, MatrixSamples) and sp.issparse(samples.X)
         name = getattr(y, "name", None)
         return Fitted(
-            model, reader, samples.functions, sparse=sparse, label_name=name if isinstance(name, str) else None
+            model,
+            samples.reader(model),
+            samples.functions,
+            sparse=sparse,
+            label_name=name if isinstance(name, str) else None,
         )
 
     def _targets(self, y: Any, rows: int) -> Targets:
         """Convert y, and record on the estimator what predictions need from it."""
         raise NotImplementedError
 
+    def _formulation(self) -> Formulation:
+        return self._kind, getattr(self, "C", 0), getattr(self, "nu", 0), getattr(self, "epsilon", 0)
+
     def _settings(self) -> Settings:
         """Gather the checked parameters. Call it after `_targets`."""
         return Settings(
-            formulation=(self._kind, getattr(self, "C", 0), getattr(self, "nu", 0), getattr(self, "epsilon", 0)),
+            formulation=self._formulation(),
             tolerance=self.tol,
             shrinking=bool(self.shrinking),
             max_iterations=None if self.max_iter == -1 else self.max_iter,

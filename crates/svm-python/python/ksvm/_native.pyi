@@ -8,8 +8,9 @@ from numpy.typing import NDArray
 from ._functions import Function
 from ._inputs import Floats, Indices, Rows, Targets
 from ._parameters import Settings
+from ._search.prepared import Prepared
 
-__all__ = ["Kernel", "Model", "__version__", "fit", "fit_blocks"]
+__all__ = ["Kernel", "Model", "__version__", "fit", "fit_blocks", "fit_pairs", "join_pairs", "sweep"]
 __version__: str
 
 _Path: TypeAlias = str | PathLike[str]
@@ -39,6 +40,16 @@ class Spectrum(TypedDict):
     spectrum: list[float]
     tolerance: float
     witness: tuple[list[int], list[float], float] | None
+
+@type_check_only
+class Ended(TypedDict):
+    candidate: int
+    split: int
+    status: str
+    fit_seconds: float
+    score_seconds: float
+    scores: list[list[float]]
+    model: Model | None
 
 @final
 class Kernel:
@@ -92,3 +103,12 @@ def fit_blocks(
     targets: Targets,
     weights: Floats | None,
 ) -> Model: ...
+def fit_pairs(
+    settings: Settings, kernel: Kernel | None, rows: Rows, targets: Targets, weights: Floats | None, pairs: list[int]
+) -> bytes: ...
+def join_pairs(
+    settings: Settings, kernel: Kernel | None, rows: Rows, targets: Targets, weights: Floats | None, shares: list[bytes]
+) -> Model: ...
+def sweep(
+    sweeps: list[tuple[Rows, Prepared]], n_jobs: int | None, receive: Callable[[Prepared, Ended], None]
+) -> None: ...

@@ -13,6 +13,7 @@ from sklearn.utils._param_validation import InvalidParameterError
 
 if TYPE_CHECKING:
     from . import _native
+    from ._report import ProgressPrinter
 
 DEFAULT_CACHE_MB = 1024
 
@@ -20,6 +21,10 @@ Gamma: TypeAlias = float | Literal["scale", "auto"]
 ClassWeight: TypeAlias = dict[Any, float] | Literal["balanced"] | None
 #: A name, a formula, a `Kernel`, or a function from two collections of samples to their matrix.
 KernelLike: TypeAlias = str | Callable[[Any, Any], Any]
+#: The formulation's name, C, nu and epsilon.
+Formulation: TypeAlias = tuple[str, float, float, float]
+#: The name and value of the parameter of a method that learns the kernel.
+Learning: TypeAlias = tuple[str, float] | None
 
 _WHOLE = (int, np.integer)
 _REAL = (float, int, np.floating, np.integer)
@@ -30,8 +35,7 @@ _BOOLEAN = (bool, np.bool_)
 class Settings:
     """Everything about a fit but its kernel and its data."""
 
-    #: The formulation's name, C, nu and epsilon.
-    formulation: tuple[str, float, float, float]
+    formulation: Formulation
     tolerance: float
     shrinking: bool
     max_iterations: int | None
@@ -44,7 +48,8 @@ class Settings:
     #: None for a fit without probabilities.
     probability_seed: int | None = None
     warm_start: "_native.Model | None" = None
-    on_progress: "Callable[[_native.Standing], None] | None" = None
+    on_progress: "ProgressPrinter | None" = None
+    learning: Learning = None
 
 
 class Rule(NamedTuple):
@@ -72,6 +77,8 @@ RULES = {
     ),
     "coef0": Rule(lambda v: isinstance(v, _REAL) and -inf < v < inf, "a finite float"),
     "tol": _POSITIVE,
+    "norm": Rule(lambda v: isinstance(v, _REAL) and 1 <= v < inf, "a float in the range [1.0, inf)"),
+    "spread": _POSITIVE,
     "cache_size": _POSITIVE,
     "shrinking": _FLAG,
     "break_ties": _FLAG,

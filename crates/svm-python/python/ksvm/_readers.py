@@ -14,6 +14,7 @@ from sklearn.utils import _safe_indexing, assert_all_finite
 from . import _native
 from ._inputs import (
     Floats,
+    Indices,
     Rows,
     as_floats,
     as_matrix,
@@ -25,7 +26,7 @@ from ._inputs import (
     take_rows,
 )
 
-#: The most kernel values that a callable is asked for at once, when predicting.
+#: The most kernel values that a callable is asked for at once, outside the solver.
 _BLOCK_VALUES = 1 << 22
 
 
@@ -77,13 +78,17 @@ class Objects(Reader):
     def predict(self, estimator: Any, model: _native.Model, output: str, X: Any) -> NDArray[Any]:
         X = as_objects(X)
         count, vectors = row_count(X), row_count(self.support)
-        chunks = min(-(-count * max(vectors, 1) // _BLOCK_VALUES), count)
         results = []
-        for rows in np.array_split(np.arange(count), chunks):
-            samples = X if chunks == 1 else take_rows(X, rows)
+        for rows in row_chunks(count, vectors):
+            samples = X if len(rows) == count else take_rows(X, rows)
             block = kernel_block(self.kernel, samples, self.support) if vectors else np.empty((len(rows), 0))
             results.append(model.predict(output, block, True, estimator.n_jobs))
         return np.concatenate(results)
+
+
+def row_chunks(rows: int, columns: int) -> list[Indices]:
+    """Cut the rows of a kernel matrix into runs that a callable can be asked for at once."""
+    return np.array_split(np.arange(rows), min(-(-rows * max(columns, 1) // _BLOCK_VALUES), rows))
 
 
 def kernel_block(kernel: Callable[[Any, Any], Any], A: Any, B: Any) -> Floats:

@@ -49,9 +49,13 @@ class ProgressPrinter:
         self._started = self._printed = monotonic()
 
     def __call__(self, standing: "Standing") -> None:
+        pairs = f"{standing['solved']} of {standing['problems']} pairs solved, " if standing["problems"] > 1 else ""
+        self.tick(f"{pairs}iteration {standing['iterations']}, violation {standing['violation']:.2g}")
+
+    def tick(self, line: str) -> None:
+        """Print a line, unless one was printed within the last second."""
         if monotonic() - self._printed >= 1:
-            pairs = f"{standing['solved']} of {standing['problems']} pairs solved, " if standing["problems"] > 1 else ""
-            self.print(f"{pairs}iteration {standing['iterations']}, violation {standing['violation']:.2g}")
+            self.print(line)
 
     def print(self, line: object) -> None:
         """Print one line with the time since the fit began."""

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
 import scipy.sparse as sp
 from sklearn.utils import assert_all_finite
 
@@ -10,8 +11,9 @@ from . import _native
 from ._functions import Function, bind
 from ._inputs import Floats, Indices, Matrix, Targets, as_objects, as_rows, row_count, take_rows, training_matrix
 from ._kernel import Kernel
+from ._pairs import ManyClasses, should_spread
 from ._parameters import Settings, invalid_parameter
-from ._readers import Features, KernelValues, Objects, Reader, kernel_block
+from ._readers import Features, KernelValues, Objects, Reader, kernel_block, row_chunks
 
 
 @dataclass(slots=True)
@@ -22,9 +24,17 @@ class MatrixSamples:
     kernel: _native.Kernel | None
     functions: dict[str, Function]
 
-    def fit(self, settings: Settings, targets: Targets, weights: Floats | None) -> tuple[_native.Model, Reader]:
-        model = _native.fit(settings, self.kernel, as_rows(self.X), targets, weights)
-        return model, KernelValues() if self.kernel is None else Features()
+    def fit(self, settings: Settings, targets: Targets, weights: Floats | None) -> _native.Model:
+        if isinstance(targets, tuple) and should_spread(settings, len(targets[0])):
+            formula = None if self.kernel is None else str(self.kernel)
+            return ManyClasses(settings, formula, self.functions, self.X, targets, weights).fit()
+        return _native.fit(settings, self.kernel, as_rows(self.X), targets, weights)
+
+    def reader(self, model: _native.Model) -> Reader:
+        return KernelValues() if self.kernel is None else Features()
+
+    def matrix(self, megabytes: float) -> Matrix:
+        return self.X
 
 
 @dataclass(slots=True)
@@ -35,12 +45,24 @@ class ObjectSamples:
     kernel: Any
     functions: dict[str, Function]
 
-    def fit(self, settings: Settings, targets: Targets, weights: Floats | None) -> tuple[_native.Model, Reader]:
+    def fit(self, settings: Settings, targets: Targets, weights: Floats | None) -> _native.Model:
         def block(rows: Indices, columns: Indices) -> Floats:
             return kernel_block(self.kernel, take_rows(self.X, rows), take_rows(self.X, columns))
 
-        model = _native.fit_blocks(settings, block, row_count(self.X), targets, weights)
-        return model, Objects(self.kernel, take_rows(self.X, model.support()))
+        return _native.fit_blocks(settings, block, row_count(self.X), targets, weights)
+
+    def reader(self, model: _native.Model) -> Reader:
+        return Objects(self.kernel, take_rows(self.X, model.support()))
+
+    def matrix(self, megabytes: float) -> Matrix:
+        """Return all kernel values, if they fit in so many megabytes."""
+        count = row_count(self.X)
+        if 8 * count**2 > megabytes * 2**20:
+            raise MemoryError(f"The kernel matrix of {count} samples exceeds {megabytes} MB.")
+        matrix = np.empty((count, count))
+        for rows in row_chunks(count, count):
+            matrix[rows] = kernel_block(self.kernel, take_rows(self.X, rows), self.X)
+        return matrix
 
 
 def training_samples(estimator: Any, X: Any) -> MatrixSamples | ObjectSamples:
