@@ -12,7 +12,7 @@ use crate::text::plain;
 const LETTER: f64 = 7.2;
 const LINE: f64 = 20.0;
 const TOP: f64 = 40.0;
-const LONGEST_LABEL: usize = 40;
+pub(super) const LONGEST_LABEL: usize = 40;
 const LONGEST_LINE: usize = 100;
 /// In lines. A formula can run to pages.
 const LONGEST_NOTE: usize = 6;

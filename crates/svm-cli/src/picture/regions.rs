@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use svg::Node;
 use svg::node::element::{Group, Path};
 
-use super::figure::{text, widest};
+use super::figure::{LONGEST_LABEL, text, widest};
 use super::marks::{self, DISC, GREY, INK, MOST_MARKS, RING, SHAPES, STROKE, dashed, mark, solid};
 use super::{AREA, Figure, Grid, Pixel};
 
@@ -108,23 +108,33 @@ impl Regions {
         figure.note(marks::thinning_note(shown.len(), pixels.len(), "support vectors"));
     }
 
-    /// With more classes than the eye has colours for, each name goes where its region is widest.
+    /// With more classes than the eye has colours for, each name goes where its region is widest,
+    /// unless it would cover another.
     fn name_regions(&self, figure: &mut Figure, grid: &Grid, verdicts: &[Verdict]) {
         if self.classes.len() < 10 {
             return;
         }
         let mut hearts: BTreeMap<usize, (usize, Pixel)> = BTreeMap::new();
+        let halves: Vec<_> = self.classes.iter().map(|name| 0.6 * widest([name]) + 2.0).collect();
         let depths = grid.depths(|node| verdicts[node].class);
         for (([x, y], depth), &Verdict { class, .. }) in grid.nodes().zip(depths).zip(verdicts) {
-            let half = widest([&self.classes[class]]) / 2.0 + 8.0;
+            let half = halves[class];
             let fits = (half..AREA[0] - half).contains(&x) && (12.0..AREA[1] - 12.0).contains(&y);
             if fits && hearts.get(&class).is_none_or(|heart| depth > heart.0) {
                 hearts.insert(class, (depth, [x, y + 4.0]));
             }
         }
         let mut names = Group::new().set("text-anchor", "middle").set("font-weight", "bold");
+        let mut written: Vec<(Pixel, f64)> = Vec::new();
         for (class, (_, at)) in hearts {
-            let name = text(&self.classes[class], at, 20);
+            let is_clear = |&([x, y], other): &(Pixel, f64)| {
+                (x - at[0]).abs() > halves[class] + other || (y - at[1]).abs() > 14.0
+            };
+            if !written.iter().all(is_clear) {
+                continue;
+            }
+            written.push((at, halves[class]));
+            let name = text(&self.classes[class], at, LONGEST_LABEL);
             names.append(name.clone().set("stroke", "#fff").set("stroke-width", 3));
             names.append(name);
         }

@@ -3,6 +3,7 @@
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use anyhow::{Context, Result, ensure};
+use rayon::prelude::*;
 use svm_model::{Model, Point, Points};
 
 use super::certainty::certainty;
@@ -100,11 +101,11 @@ impl<'a> Plane<'a> {
         for chunk in places.chunks(1 + CHUNK_VALUES / (outputs + held.len() + 2)) {
             let rows = Points::from_sparse_rows(chunk.iter().map(row))?;
             let scores = model.scores(&rows)?;
-            for (at, class) in model.class_indices(&rows)?.into_iter().enumerate() {
+            let classes = model.class_indices(&rows)?.into_par_iter().enumerate();
+            verdicts.par_extend(classes.map(|(at, class)| {
                 let (class, scores) = (class as usize, &scores[at * outputs..][..outputs]);
-                let certainty = certainty(class, model.classes().len(), scores);
-                verdicts.push(Verdict { class, certainty });
-            }
+                Verdict { class, certainty: certainty(class, model.classes().len(), scores) }
+            }));
         }
         Ok(verdicts)
     }
