@@ -58,6 +58,6 @@ pub use single::{Prediction, Scratch};
 pub use svm_kernels::{Functions, Kernel, Point, Points};
 #[cfg(feature = "train")]
 pub use train::{
-    ClassWeights, Fit, Folds, IntoTargets, Labels, Observer, OutOfFold, Prepared, Progress, Svm,
-    TargetScale, Targets,
+    ClassWeights, Fit, Folds, Followed, IntoTargets, Labels, Observer, OutOfFold, Path, Prepared,
+    Progress, Svm, TargetScale, Targets,
 };

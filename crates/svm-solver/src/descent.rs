@@ -11,7 +11,7 @@ use crate::pace::Pace;
 use crate::program::Program;
 use crate::round::Round;
 use crate::working_set::WorkingSet;
-use crate::{Error, Observer, Progress, Settings, Status};
+use crate::{Error, Observer, Product, Progress, Settings, Status};
 
 /// Problems with fewer rows gain nothing from f32, or from shrinking.
 const LEAST_SINGLE_ROWS: usize = 64;
@@ -42,11 +42,24 @@ impl<'a> Descent<'a> {
         gram: &'a dyn Gram,
         program: &'a Program,
         beta: Vec<f64>,
+        known: &Product,
         settings: &'a Settings,
         observer: &'a dyn Observer,
     ) -> Result<Self, Error> {
         let precision = first_precision(gram, program, settings);
-        let gradient = Gradient::new(gram, program, beta, precision, &|| observer.cancelled())?;
+        let mut gradient = Gradient::new(gram, program, beta, precision);
+        let (accuracy, coefficients) = (gram.accuracy(precision), gradient.coefficients());
+        let start = known.start(&program.rows, &coefficients, accuracy);
+        gradient
+            .active
+            .sums
+            .iter_mut()
+            .zip(&known.sums)
+            .for_each(|(sum, old)| *sum = start.factor * old);
+        if known.rows == program.rows {
+            gradient.exact = known.exact.clone();
+        }
+        gradient.add(start.rest.iter().copied().enumerate(), &|| observer.cancelled())?;
         let targets = || program.variables.iter().map(|variable| variable.target);
         let range =
             targets().fold(f64::NEG_INFINITY, f64::max) - targets().fold(f64::INFINITY, f64::min);
@@ -55,7 +68,7 @@ impl<'a> Descent<'a> {
             iterations: 0,
             settings,
             observer,
-            doubt: Doubt::new(gram.accuracy(precision), &gradient.coefficients(), reach),
+            doubt: Doubt::new(accuracy, known, &start, reach),
             working_set: WorkingSet::default(),
             pace: Pace::default(),
             scale: if range > 0.0 { range } else { reach.max(0.0) },
@@ -94,6 +107,19 @@ impl<'a> Descent<'a> {
             }
         };
         self.verdict(status, tolerance)
+    }
+
+    /// What a later descent may start from. All rows must be active.
+    pub fn product(&self) -> Product {
+        let Gradient { program, active, exact, .. } = &self.gradient;
+        let (coefficients, doubt) = (self.gradient.coefficients(), self.doubt.worst());
+        Product {
+            rows: program.rows.clone(),
+            coefficients,
+            sums: active.sums.clone(),
+            doubt,
+            exact: exact.clone(),
+        }
     }
 
     /// Takes rounds until the running sums say that the violation is low enough.

@@ -7,9 +7,9 @@
 
 use svm_gram::{Accuracy, Cancel, Precision};
 
-use crate::Error;
 use crate::gradient::Gradient;
 use crate::round::Move;
+use crate::{Error, Product, Rescaling};
 
 /// A measured error stands for those not measured with this much to spare.
 const SPARE: f64 = 4.0;
@@ -33,16 +33,17 @@ pub(crate) struct Doubt {
 }
 
 impl Doubt {
-    /// For sums that were just computed from `coefficients`, and will be as large as `reach`.
-    pub fn new(accuracy: Accuracy, coefficients: &[f64], reach: f64) -> Self {
-        let zeros = vec![0.0; coefficients.len()];
-        let distance = coefficients.iter().map(|beta| (beta * accuracy.error).powi(2)).sum();
+    /// For sums that were just found from `known` by `start`, and will be as large as `reach`.
+    pub fn new(accuracy: Accuracy, known: &Product, start: &Rescaling, reach: f64) -> Self {
+        let zeros = vec![0.0; start.rest.len()];
+        let mut origin = zeros.clone();
+        origin.iter_mut().zip(&known.coefficients).for_each(|(new, old)| *new = start.factor * old);
         Self {
             accuracy,
             realism: 1.0,
-            carried: zeros.clone(),
-            origin: zeros,
-            distance,
+            carried: zeros,
+            origin,
+            distance: known.squared_doubt(start, accuracy),
             travelled: 0.0,
             reach,
         }
@@ -70,6 +71,11 @@ impl Doubt {
         let scattered = self.distance.max(self.travelled / 16.0).sqrt();
         let shared = (self.accuracy.error / self.accuracy.largest).min(1.0) * self.reach;
         self.realism * (scattered + shared)
+    }
+
+    /// The largest doubt of any row.
+    pub fn worst(&self) -> f64 {
+        self.of_rows().fold(0.0, f64::max)
     }
 
     /// Whether the violation is within `tolerance`, however the sums are off.

@@ -4,6 +4,7 @@ use svm_gram::{Block, Cancel, Gram, Precision, Usage, View};
 
 use crate::Error;
 use crate::active::{Active, Extremes};
+use crate::exact::Exact;
 use crate::program::Program;
 
 /// Shrinking repacks the remaining rows, so it waits until it can set this share aside.
@@ -17,6 +18,7 @@ pub(crate) struct Gradient<'a> {
     /// How many variables are strictly between their bounds.
     pub free: usize,
     pub precision: Precision,
+    pub exact: Exact,
     /// On the active rows, made when first needed.
     view: Option<Box<dyn View + 'a>>,
     shelves: Vec<Shelf>,
@@ -30,13 +32,13 @@ struct Shelf {
 }
 
 impl<'a> Gradient<'a> {
+    /// All sums are 0 at first, whatever `beta` is.
     pub fn new(
         gram: &'a dyn Gram,
         program: &'a Program,
         beta: Vec<f64>,
         precision: Precision,
-        cancel: Cancel<'_>,
-    ) -> Result<Self, Error> {
+    ) -> Self {
         let count = program.rows.len();
         let active = Active::new(program, &beta, (0..count).collect(), vec![0.0; count]);
         let free = program
@@ -45,10 +47,17 @@ impl<'a> Gradient<'a> {
             .zip(&beta)
             .filter(|(variable, beta)| variable.is_free_at(**beta))
             .count();
-        let mut gradient =
-            Self { gram, program, beta, active, free, precision, view: None, shelves: Vec::new() };
-        gradient.add(gradient.coefficients().into_iter().enumerate(), cancel)?;
-        Ok(gradient)
+        Self {
+            gram,
+            program,
+            beta,
+            active,
+            free,
+            precision,
+            exact: Exact::default(),
+            view: None,
+            shelves: Vec::new(),
+        }
     }
 
     /// The coefficient of a row: the sum of its variables.
@@ -130,25 +139,8 @@ impl<'a> Gradient<'a> {
         Ok(())
     }
 
-    /// Recomputes the sums of some rows in f64, and returns the largest correction. All rows
-    /// must be active.
-    pub fn refresh(&mut self, rows: &[usize], cancel: Cancel<'_>) -> Result<f64, Error> {
-        let mut exact = vec![0.0; rows.len()];
-        self.add_once(
-            rows,
-            self.coefficients().into_iter().enumerate(),
-            Precision::Double,
-            &mut exact,
-            cancel,
-        )?;
-        let corrections = rows
-            .iter()
-            .zip(exact)
-            .map(|(&row, exact)| exact - std::mem::replace(&mut self.active.sums[row], exact));
-        Ok(corrections.fold(0.0, |most, correction| correction.abs().max(most)))
-    }
-
-    fn add_once(
+    /// Adds to the `sums` of any `rows`, through a view that is not kept.
+    pub fn add_once(
         &self,
         rows: &[usize],
         changes: impl Iterator<Item = (usize, f64)>,

@@ -1,9 +1,11 @@
 //! The formulations of Chang and Lin's "LIBSVM: a library for support vector machines", each as
 //! an instance of the one [`Program`].
 
-use crate::Error;
+use std::sync::Arc;
+
 use crate::error::require;
 use crate::program::{Program, Variable};
+use crate::{Error, Product};
 
 /// A training problem on some rows of a kernel matrix.
 ///
@@ -14,6 +16,7 @@ pub struct Problem {
     pub(crate) program: Program,
     pub(crate) kind: Kind,
     pub(crate) guess: Vec<f64>,
+    pub(crate) known: Arc<Product>,
 }
 
 /// What must be done beside solving the program.
@@ -131,6 +134,13 @@ impl Problem {
         self
     }
 
+    /// Saves most of the work of a [`warm_start`](Self::warm_start) from a solution that was found
+    /// on the same matrix and has this product. That of other rows is ignored.
+    #[must_use]
+    pub fn knowing(self, known: Arc<Product>) -> Self {
+        Self { known, ..self }
+    }
+
     fn new(
         kind: Kind,
         rows: &[usize],
@@ -143,6 +153,7 @@ impl Problem {
             program: Program { rows: rows.to_vec(), sides, variables, totals },
             kind,
             guess: vec![0.0; rows.len()],
+            known: Arc::default(),
         }
     }
 }

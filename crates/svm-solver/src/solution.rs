@@ -1,8 +1,9 @@
 use std::fmt;
+use std::sync::Arc;
 
 use svm_gram::Gram;
 
-use crate::Error;
+use crate::{Error, Product};
 
 /// The expansion f(x) = Σ βᵢ k(xᵢ, x) + b that a solve found, and how good it is.
 #[derive(Clone, Debug, PartialEq)]
@@ -26,6 +27,8 @@ pub struct Solution {
     pub margin: Option<f64>,
     /// For nu-SVR, the half width of the tube.
     pub epsilon: Option<f64>,
+    /// For [`Problem::knowing`](crate::Problem::knowing).
+    pub product: Arc<Product>,
 }
 
 impl Solution {

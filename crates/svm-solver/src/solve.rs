@@ -9,7 +9,7 @@ use crate::error::require;
 use crate::merge::Merged;
 use crate::problem::Kind;
 use crate::program::{Program, Variable};
-use crate::{Error, Observer, Problem, Settings, Solution, Status};
+use crate::{Error, Observer, Problem, Product, Settings, Solution, Status};
 
 /// From this many rows on, the solve moves onto a thread of the pool, which hands out parallel
 /// work much faster than an outside thread does.
@@ -57,7 +57,7 @@ impl<'a> Solver<'a> {
             Kind::NuSvc { .. } => (with_norm(&guess, 2.0 * program.totals[0]), 0),
             _ => (guess, 0),
         };
-        let mut descent = self.descent(program, &guess)?;
+        let mut descent = self.descent(program, &guess, &problem.known)?;
         descent.iterations = earlier_iterations;
         let (status, margin) = match problem.kind {
             Kind::NuSvc { nu } => self
@@ -87,14 +87,27 @@ impl<'a> Solver<'a> {
             iterations: descent.iterations,
             margin,
             epsilon: (problem.kind == Kind::NuSvr).then(|| (levels[0] - levels[1]) / 2.0),
+            product: descent.product().into(),
         })
     }
 
-    fn descent<'p>(&self, program: &'p Program, guess: &[f64]) -> Result<Descent<'p>, Error>
+    fn descent<'p>(
+        &self,
+        program: &'p Program,
+        guess: &[f64],
+        known: &Product,
+    ) -> Result<Descent<'p>, Error>
     where
         'a: 'p,
     {
-        Descent::new(self.gram, program, program.feasible(guess), self.settings, self.observer)
+        Descent::new(
+            self.gram,
+            program,
+            program.feasible(guess),
+            known,
+            self.settings,
+            self.observer,
+        )
     }
 
     /// Solves a nu-SVC, and returns its margin. Scores are divided by that, so a narrow one takes
@@ -147,7 +160,7 @@ impl<'a> Solver<'a> {
         if !(0..2).all(|group| hulls.variables.iter().any(|variable| variable.group == group)) {
             return Ok((vec![0.0; guess.len()], 0));
         }
-        let mut descent = self.descent(&hulls, &with_norm(guess, 2.0))?;
+        let mut descent = self.descent(&hulls, &with_norm(guess, 2.0), &Product::default())?;
         let least = LEAST_MARGIN * 10.0 * self.gram.accuracy(Precision::Double).error;
         let mut tolerance = f64::INFINITY;
         let mut status = Status::Converged;

@@ -9,7 +9,7 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use std::time::Instant;
 
 use svm_gram::Gram;
-use svm_model::{Error, Observer, Prepared, Result, Status, Svm};
+use svm_model::{Error, Followed, Observer, Prepared, Result, Svm};
 
 use crate::plan::{Path, paths_by_kernel};
 use crate::{Candidate, Fitted, Learning, Search, Trial};
@@ -122,14 +122,18 @@ impl Sweep<'_> {
     ) -> Result<()> {
         let Search { folds, learning, observer, .. } = self.search;
         let (fold, (training, held_out)) = (task.fold, &folds.split(task.fold));
-        let mut previous = None;
+        let mut state = task.matrix().map(|(data, gram)| {
+            let followed = Followed::new(gram, held_out);
+            (data, svm_model::Path::new(gram, data.targets(), training), followed)
+        });
         for &candidate in task.path.iter().filter(|&at| !self.is_known[at * folds.count() + fold]) {
             let (start, svm) = (Instant::now(), self.candidates[candidate].apply(svm));
-            let trained = task.matrix().map(|(data, gram)| {
-                (data, learning.train(&svm, data, gram, training, previous.as_ref()))
-            });
-            let fitted = match &trained {
-                Ok((data, trained)) => trained.as_ref().map(|trained| trained.fitted(data)),
+            let trained;
+            let fitted = match &mut state {
+                Ok((data, path, followed)) => {
+                    trained = learning.train(&svm, data, training, path);
+                    trained.as_ref().map(|trained| trained.fitted(data, Some(followed)))
+                }
                 Err(error) => Err(*error),
             };
             if self.cancelled() || matches!(fitted, Err::<Fitted, _>(Error::Cancelled)) {
@@ -139,11 +143,6 @@ impl Sweep<'_> {
             let value = judge(Trial { candidate, fold, training, held_out, seconds, fitted })?;
             judged.push((candidate, fold, value));
             observer.solved(self.done.fetch_add(1, Relaxed) + 1, self.is_known.len());
-            if let Ok((_, Ok(trained))) = trained {
-                let is_neutral =
-                    svm.forgets_its_start() && trained.first.status() == Status::Converged;
-                previous = is_neutral.then_some(trained.first);
-            }
         }
         Ok(())
     }

@@ -1,6 +1,6 @@
 //! One fit of a search, as its judge sees it.
 
-use svm_model::{Error, Fit, Model, Predictions, Prepared, Result, Status};
+use svm_model::{Error, Fit, Followed, Model, Predictions, Prepared, Result, Status};
 
 /// One candidate, fitted on one fold.
 pub struct Trial<'a> {
@@ -23,6 +23,7 @@ pub struct Trial<'a> {
 pub struct Fitted<'a> {
     pub(crate) data: &'a Prepared<'a>,
     pub(crate) fit: &'a Fit,
+    pub(crate) held_out: Option<&'a Followed<'a>>,
 }
 
 impl Fitted<'_> {
@@ -33,16 +34,27 @@ impl Fitted<'_> {
 
     /// As [`Model::predict`]. Classes are positions among those of all the search's rows.
     pub fn predict(&self, rows: &[usize]) -> Result<Predictions> {
-        self.data.predict(self.fit, rows)
+        match self.followed(rows) {
+            Some(followed) => followed.predict(self.fit),
+            None => self.data.predict(self.fit, rows),
+        }
     }
 
     /// As [`Model::scores`].
     pub fn scores(&self, rows: &[usize]) -> Result<Vec<f64>> {
-        self.data.scores(self.fit, rows)
+        match self.followed(rows) {
+            Some(followed) => followed.scores(self.fit),
+            None => self.data.scores(self.fit, rows),
+        }
     }
 
     /// A model that stands alone. Its support refers to all the search's rows.
     pub fn model(&self) -> Result<Model> {
         self.data.model(self.fit.clone())
+    }
+
+    /// With many classes, the rows themselves are quicker.
+    fn followed(&self, rows: &[usize]) -> Option<&Followed<'_>> {
+        self.held_out.filter(|followed| followed.rows() == rows && self.fit.machines().count() == 1)
     }
 }

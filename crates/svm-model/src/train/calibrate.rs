@@ -7,6 +7,7 @@ use super::{
     job::Job,
     machine::{Machine, Part},
     platt,
+    start::Guess,
 };
 use crate::{Calibration, Error, Result, Sigmoid, Status, Task};
 
@@ -79,7 +80,8 @@ impl Part<'_> {
         // The whole machine has seen the held-out labels. As a start it leaves no trace only if the
         // problem is convex and is solved to the end.
         let svm = self.job.svm;
-        let start = (svm.is_proven_psd() && svm.max_iterations.is_none()).then_some((&*whole, 1.0));
+        let start = (svm.is_proven_psd() && svm.max_iterations.is_none())
+            .then_some(Guess { machine: whole, c: None });
         let score = |fold| {
             let held_out = self.filter(|row| fold_of[row] == fold);
             if held_out.rows.is_empty() {

@@ -113,16 +113,20 @@ impl Fit {
         Ok(())
     }
 
+    pub(super) fn check_matrix(&self, gram: &dyn Gram, rows: &[usize]) -> Result<()> {
+        let (fitted, given) = (self.report.rows, gram.len());
+        require!(fitted == given, "the fit is of a matrix of {fitted} rows, not {given}");
+        check_rows(rows, given)?;
+        self.check_complete()
+    }
+
     fn in_chunks(
         &self,
         gram: &dyn Gram,
         rows: &[usize],
         mut take: impl FnMut(usize, Vec<f64>),
     ) -> Result<()> {
-        let (fitted, given) = (self.report.rows, gram.len());
-        require!(fitted == given, "the fit is of a matrix of {fitted} rows, not {given}");
-        check_rows(rows, given)?;
-        self.check_complete()?;
+        self.check_matrix(gram, rows)?;
         match &self.machines[..] {
             [] => take(rows.len(), Vec::new()),
             [only] => take(rows.len(), only.scores(gram, rows)?),

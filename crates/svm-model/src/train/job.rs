@@ -34,6 +34,8 @@ pub(super) struct Job<'a> {
     pub unit: f64,
     /// The rows of positive weight, class by class; one group if there are no classes.
     pub groups: Vec<Vec<usize>>,
+    /// Whether the fits before and after it are of the same matrix, and so can share gradients.
+    pub is_on_path: bool,
 }
 
 impl<'a> Job<'a> {
@@ -68,7 +70,18 @@ impl<'a> Job<'a> {
         for row in (0..gram.len()).filter(|&row| weights.of_row[row] > 0.0) {
             groups[targets.labels().map_or(0, |labels| labels.indices()[row] as usize)].push(row);
         }
-        Ok(Self { svm, gram, targets, formulation, weights, settings, centre, unit, groups })
+        Ok(Self {
+            svm,
+            gram,
+            targets,
+            formulation,
+            weights,
+            settings,
+            centre,
+            unit,
+            groups,
+            is_on_path: false,
+        })
     }
 
     /// Solves the `chosen` outputs, or all.
@@ -78,7 +91,7 @@ impl<'a> Job<'a> {
         let done = AtomicUsize::new(0);
         let solve = |&(output, pair): &(usize, Pair)| -> Result<Machine> {
             let part = Part::new(&self, output, pair);
-            let guess = start.as_ref().and_then(|start| start.guess(output, self.formulation.c()));
+            let guess = start.as_ref().and_then(|start| start.guess(output));
             let mut machine = part.solve(guess)?;
             if let Some(folds) = &folds {
                 machine.calibration = Some(Box::new(part.calibrate(&mut machine, folds)?));

@@ -1,14 +1,16 @@
 //! One score of a model: stating its problem, and reading the solution.
 
-use rustc_hash::FxHashMap;
+use std::sync::Arc;
+
 use serde::{Deserialize, Serialize};
 use svm_gram::Gram;
-use svm_solver::{Problem, Solution};
+use svm_solver::{Problem, Product, Solution};
 
 use super::{
     Targets,
     job::{Job, Pair},
     observer::ForSolver,
+    start::Guess,
 };
 use crate::{Calibration, Error, Formulation, Outcome, Result, Status};
 
@@ -23,6 +25,9 @@ pub(super) struct Machine {
     pub bias: f64,
     pub outcome: Outcome,
     pub calibration: Option<Box<Calibration>>,
+    /// Kept for the next fit of a path.
+    #[serde(skip)]
+    pub product: Option<Arc<Product>>,
 }
 
 impl Machine {
@@ -73,8 +78,8 @@ impl<'a> Part<'a> {
         [self.first_class_rows, self.rows.len() - self.first_class_rows]
     }
 
-    /// Solves, starting from a multiple of another machine's coefficients if one is given.
-    pub fn solve(&self, guess: Option<(&Machine, f64)>) -> Result<Machine> {
+    /// Solves, starting from another machine's coefficients if one is given.
+    pub fn solve(&self, guess: Option<Guess>) -> Result<Machine> {
         let job = self.job;
         if job.svm.observer.cancelled() {
             return Err(Error::Cancelled);
@@ -87,9 +92,12 @@ impl<'a> Part<'a> {
         let weights: Vec<f64> = self.rows.iter().map(|&row| job.weights.of_row[row]).collect();
         let solution = self.problem(&weights).and_then(|problem| {
             let problem = match guess {
-                Some((machine, factor)) => problem.warm_start(&self.start(machine, factor)),
+                Some(guess) => problem.warm_start(&guess.coefficients(self, &weights)),
                 None => problem,
             };
+            let known =
+                guess.filter(|_| job.is_on_path).and_then(|guess| guess.machine.product.clone());
+            let problem = known.into_iter().fold(problem, Problem::knowing);
             svm_solver::solve(job.gram, &problem, &job.settings, &ForSolver(job.svm.observer))
         });
         Ok(self.machine(solution.map_err(|error| self.explain(error))?, &weights))
@@ -123,12 +131,6 @@ impl<'a> Part<'a> {
         }
     }
 
-    fn start(&self, machine: &Machine, factor: f64) -> Vec<f64> {
-        let known: FxHashMap<_, _> = machine.rows.iter().zip(&machine.coefficients).collect();
-        let factor = factor / self.job.unit;
-        self.rows.iter().map(|row| known.get(row).map_or(0.0, |&old| old * factor)).collect()
-    }
-
     /// Keeps the rows that have a coefficient, and returns to the targets' own unit.
     fn machine(&self, solution: Solution, weights: &[f64]) -> Machine {
         let unit = self.job.unit;
@@ -142,9 +144,10 @@ impl<'a> Part<'a> {
                 machine.rows.push(self.rows[place]);
                 machine.coefficients.push(coefficient * unit);
                 machine.first_class_rows += usize::from(place < self.first_class_rows);
-                bounded += usize::from(coefficient.abs() >= bound * weights[place] * (1.0 - 1e-12));
+                bounded += usize::from(is_bounded(coefficient, bound * weights[place]));
             }
         }
+        machine.product = self.job.is_on_path.then_some(solution.product);
         machine.bias = solution.bias * unit + self.job.centre;
         machine.outcome = Outcome {
             status: match solution.status {
@@ -176,4 +179,8 @@ impl<'a> Part<'a> {
             }
         }
     }
+}
+
+pub(super) fn is_bounded(coefficient: f64, bound: f64) -> bool {
+    coefficient.abs() >= bound * (1.0 - 1e-12)
 }

@@ -44,12 +44,6 @@ impl<'a> Svm<'a> {
         self.time_limit
     }
 
-    /// Whether a fit ends at the same scores from any start, as far as is known. One that is cut
-    /// short after some iterations does not, nor one whose kernel has several stationary points.
-    pub fn forgets_its_start(&self) -> bool {
-        self.max_iterations.is_none() && (self.kernel.is_none() || self.is_proven_psd())
-    }
-
     /// A line that differs between any two whose fits of the same rows, weights, kernel and
     /// formulation may give other scores.
     pub fn fingerprint(&self) -> String {

@@ -2,8 +2,13 @@
 
 use std::borrow::Cow;
 
-use super::{Fit, machine::Machine};
-use crate::Model;
+use rustc_hash::FxHashMap;
+
+use super::{
+    Fit,
+    machine::{Machine, Part, is_bounded},
+};
+use crate::{Formulation, Model};
 
 pub(super) struct Start<'a> {
     c: Option<f64>,
@@ -11,15 +16,38 @@ pub(super) struct Start<'a> {
     machines: Cow<'a, [Machine]>,
 }
 
+/// The earlier machine of one output.
+#[derive(Clone, Copy)]
+pub(super) struct Guess<'a> {
+    pub machine: &'a Machine,
+    /// The C that it was fitted with, if that may differ.
+    pub c: Option<f64>,
+}
+
 impl Start<'_> {
-    /// The earlier machine of an output, and the factor that suits its coefficients to the new `c`.
-    /// Those at their bound mostly stay there as C changes; if none is, a larger C changes nothing.
-    pub fn guess(&self, output: usize, c: Option<f64>) -> Option<(&Machine, f64)> {
+    pub fn guess(&self, output: usize) -> Option<Guess<'_>> {
         let position = self.machines.binary_search_by_key(&output, |machine| machine.output);
-        let machine = &self.machines[position.ok()?];
-        let ratio = c.zip(self.c).map_or(1.0, |(new, old)| new / old);
-        let unchanged = ratio > 1.0 && machine.outcome.bounded == 0;
-        Some((machine, if ratio.is_normal() && !unchanged { ratio } else { 1.0 }))
+        Some(Guess { machine: &self.machines[position.ok()?], c: self.c })
+    }
+}
+
+impl Guess<'_> {
+    /// A coefficient for each row of `part`, in the solver's unit.
+    ///
+    /// Those at their bound mostly stay there as C changes, so they follow it. The others stay as
+    /// they are, except in a nu-SVR, where C fixes their sum.
+    pub fn coefficients(self, part: &Part, weights: &[f64]) -> Vec<f64> {
+        let known: FxHashMap<_, _> =
+            self.machine.rows.iter().zip(&self.machine.coefficients).collect();
+        let ratio = part.formulation.c().zip(self.c).map(|(new, old)| new / old);
+        let (ratio, old_c) =
+            (ratio.filter(|ratio| ratio.is_normal()).unwrap_or(1.0), self.c.unwrap_or(0.0));
+        let all_follow = matches!(part.formulation, Formulation::NuSvr { .. });
+        let coefficient = |(row, weight): (&usize, &f64)| {
+            let old = known.get(row).map_or(0.0, |&old| old / part.job.unit);
+            if all_follow || is_bounded(old, old_c * weight) { old * ratio } else { old }
+        };
+        part.rows.iter().zip(weights).map(coefficient).collect()
     }
 }
 
@@ -35,8 +63,7 @@ impl From<&Model> for Start<'_> {
         let machine = |(output, entries): (usize, Vec<(usize, f64)>)| {
             let by_row = entries.into_iter().map(|(vector, c)| (expansion.support[vector], c));
             let (rows, coefficients) = by_row.unzip();
-            let outcome = report.map(|report| report.outcomes[output].clone()).unwrap_or_default();
-            Machine { output, rows, coefficients, outcome, ..Machine::default() }
+            Machine { output, rows, coefficients, ..Machine::default() }
         };
         let machines = expansion.by_score().into_iter().enumerate().map(machine).collect();
         Self { c: report.and_then(|report| report.formulation.c()), machines }

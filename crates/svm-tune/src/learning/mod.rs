@@ -5,9 +5,9 @@ mod weights;
 
 use std::time::Instant;
 
-use svm_gram::Gram;
 use svm_model::{
-    Error, Fit, IntoPoints, IntoTargets, Kernel, Model, Points, Prepared, Result, Svm,
+    Error, Fit, Followed, IntoPoints, IntoTargets, Kernel, Model, Path, Points, Prepared, Result,
+    Svm,
 };
 
 use crate::Fitted;
@@ -33,10 +33,10 @@ pub enum Learning {
     },
 }
 
-/// The fit of the kernel as given, and that of the learned one.
+/// A fit, with its own data if its kernel was learned.
 pub(crate) struct Trained<'d> {
-    pub first: Fit,
-    learned: Option<(Prepared<'d>, Fit)>,
+    fit: Fit,
+    learned: Option<Prepared<'d>>,
 }
 
 /// What a kernel is learned from.
@@ -64,21 +64,21 @@ impl Learning {
         let rows = Vec::from_iter(0..data.all_rows().len());
         let start = Instant::now();
         // The first matrix and its cache end here, before the next is made.
-        let first = self.first_pass(svm, data, &*data.gram()?, &rows, None)?;
-        self.refine(svm, data, &rows, first, start)?.fitted(data).model()
+        let first =
+            self.first_pass(svm, data, &mut Path::new(&*data.gram()?, data.targets(), &rows))?;
+        self.refine(svm, data, &rows, first, start)?.fitted(data, None).model()
     }
 
-    /// Fits `rows` of `data`, whose matrix is `gram`.
+    /// Fits `rows` of `data`, as the next step of their `path`.
     pub(crate) fn train<'d>(
         self,
         svm: &Svm,
         data: &'d Prepared,
-        gram: &dyn Gram,
         rows: &[usize],
-        previous: Option<&Fit>,
+        path: &mut Path,
     ) -> Result<Trained<'d>> {
         let start = Instant::now();
-        self.refine(svm, data, rows, self.first_pass(svm, data, gram, rows, previous)?, start)
+        self.refine(svm, data, rows, self.first_pass(svm, data, path)?, start)
     }
 
     pub(crate) fn check(self) -> Result<()> {
@@ -94,22 +94,15 @@ impl Learning {
         Err(Error::Parameter { name: name.into(), value, allowed })
     }
 
-    fn first_pass(
-        self,
-        svm: &Svm,
-        data: &Prepared,
-        gram: &dyn Gram,
-        rows: &[usize],
-        previous: Option<&Fit>,
-    ) -> Result<Fit> {
+    fn first_pass(self, svm: &Svm, data: &Prepared, path: &mut Path) -> Result<Fit> {
         self.check()?;
         match (self, data.kernel()) {
-            (Self::Fixed, _) => return svm.fit_rows(gram, data.targets(), rows, previous),
+            (Self::Fixed, _) => return path.fit(svm),
             (_, None) => return Err(Error::Data("a precomputed kernel cannot be learned".into())),
             (Self::Weights { .. }, Some(kernel)) => drop(weights::terms(kernel)?),
             (Self::Conformal { .. }, _) => {}
         }
-        svm.clone().probabilities(false).fit_rows(gram, data.targets(), rows, previous)
+        path.fit(&svm.clone().probabilities(false))
     }
 
     fn refine<'d>(
@@ -120,39 +113,34 @@ impl Learning {
         first: Fit,
         start: Instant,
     ) -> Result<Trained<'d>> {
-        let (Some(kernel), Some(points)) = (data.kernel(), data.points()) else {
-            return Ok(Trained { first, learned: None });
-        };
-        let lesson = Lesson { svm, data, kernel, points, rows, start };
-        let learned = match self {
-            Self::Fixed => None,
-            Self::Weights { norm } => Some(weights::learn(&lesson, norm, &first)?),
-            Self::Conformal { spread } => {
-                let kernel = conformal::magnify(&lesson, spread, &first)?;
-                Some(lesson.fit(lesson.svm.clone().kernel(kernel), &first)?)
+        let lesson = data.kernel().zip(data.points());
+        let lesson =
+            lesson.map(|(kernel, points)| Lesson { svm, data, kernel, points, rows, start });
+        match (self, lesson) {
+            (Self::Weights { norm }, Some(lesson)) => weights::learn(&lesson, norm, &first),
+            (Self::Conformal { spread }, Some(lesson)) => {
+                lesson.fit(svm.clone().kernel(conformal::magnify(&lesson, spread, &first)?), &first)
             }
-        };
-        Ok(Trained { first, learned })
+            _ => Ok(Trained { fit: first, learned: None }),
+        }
     }
 }
 
 impl Trained<'_> {
-    /// The last fit. `data` is that of the first.
-    pub fn fitted<'t>(&'t self, data: &'t Prepared) -> Fitted<'t> {
-        match &self.learned {
-            Some((data, fit)) => Fitted { data, fit },
-            None => Fitted { data, fit: &self.first },
-        }
+    /// `data` and `held_out` are those of the kernel as it was given.
+    pub fn fitted<'t>(&'t self, data: &'t Prepared, held_out: Option<&'t Followed>) -> Fitted<'t> {
+        let held_out = held_out.filter(|_| self.learned.is_none());
+        Fitted { data: self.learned.as_ref().unwrap_or(data), fit: &self.fit, held_out }
     }
 }
 
 impl<'d> Lesson<'_, 'd> {
     /// Fits the rows with another kernel, in the time that is left.
-    fn fit(&self, svm: Svm, previous: &Fit) -> Result<(Prepared<'d>, Fit)> {
+    fn fit(&self, svm: Svm, previous: &Fit) -> Result<Trained<'d>> {
         let left = svm.time_allowed().map(|limit| limit.saturating_sub(self.start.elapsed()));
         let (data, svm) = (svm.share(self.data)?, svm.time_limit(left));
         let fit = svm.fit_rows(&*data.gram()?, data.targets(), self.rows, Some(previous))?;
-        Ok((data, fit))
+        Ok(Trained { fit, learned: Some(data) })
     }
 
     /// Up to `most` of the rows that have weight.

@@ -12,9 +12,9 @@
 use rayon::prelude::*;
 use svm_gram::{Gram, KernelGram, Options};
 use svm_kernels::Node;
-use svm_model::{Error, Fit, Kernel, Points, Prepared, Result, Status};
+use svm_model::{Error, Fit, Kernel, Points, Result, Status};
 
-use super::Lesson;
+use super::{Lesson, Trained};
 
 /// The share of J by which it may still exceed its minimum.
 const GAP: f64 = 1e-3;
@@ -43,11 +43,7 @@ struct Round {
     norms: Vec<f64>,
 }
 
-pub(super) fn learn<'d>(
-    lesson: &Lesson<'_, 'd>,
-    p: f64,
-    first: &Fit,
-) -> Result<(Prepared<'d>, Fit)> {
+pub(super) fn learn<'d>(lesson: &Lesson<'_, 'd>, p: f64, first: &Fit) -> Result<Trained<'d>> {
     let (terms, sample) = (terms(lesson.kernel)?, lesson.sample(SAMPLE));
     let units: Vec<f64> = terms.iter().map(|term| unit(term, &sample)).collect::<Result<_>>()?;
     let svm_of = |weights: &[f64], round: fn(f64) -> f64| -> Result<_> {
@@ -55,7 +51,7 @@ pub(super) fn learn<'d>(
         Ok(lesson.svm.clone().kernel(Kernel::sum(weights.zip(terms.iter().cloned()))?))
     };
     let round = |weights: Vec<f64>, previous: &Fit| -> Result<Round> {
-        let (_, fit) =
+        let Trained { fit, .. } =
             lesson.fit(svm_of(&weights, |exact| exact)?.probabilities(false), previous)?;
         let norm = |(term, unit)| Ok(squared_norm(term, lesson.points, &fit)? / unit);
         let norms = terms.iter().zip(&units).map(norm).collect::<Result<_>>()?;
