@@ -1,6 +1,6 @@
 //! Folds, fits of some rows or some pairs, and warm starts.
 
-use svm_model::{ClassWeights, Fit, Folds, Formulation, Predictions, Scale, Svm};
+use svm_model::{ClassWeights, Fit, Folds, Followed, Formulation, Path, Predictions, Scale, Svm};
 
 use crate::common::*;
 
@@ -126,6 +126,43 @@ fn a_warm_start_along_c_reaches_the_cold_optimum() {
             );
             previous = Some(warm);
         }
+    }
+}
+
+#[test]
+fn every_fit_of_a_long_path_is_optimal_and_its_rows_follow() {
+    let (points, targets) = clouds(400, 2, 8);
+    let (training, test) = Folds::shuffled(400, 4, 0).unwrap().split(0);
+    let weights = Vec::from_iter((0..400).map(|row| f64::from(training.contains(&row))));
+    let paths: [fn(f64) -> Formulation; 3] = [
+        |c| Formulation::CSvc { c },
+        |c| Formulation::EpsilonSvr { c, epsilon: 0.1 },
+        |c| Formulation::NuSvr { c, nu: 0.5 },
+    ];
+    // At the smaller tolerance, sums in f32 need checks in f64.
+    for (formulation, tolerance) in paths.into_iter().flat_map(|f| [(f, 1e-3), (f, 1e-6)]) {
+        let data = Svm::new(formulation(1.0)).prepare(&points, &targets).unwrap();
+        let gram = data.gram().unwrap();
+        let (mut path, followed) =
+            (Path::new(&*gram, data.targets(), &training), Followed::new(&*gram, &test));
+        for c in [1e-3, 0.01, 0.03, 0.1, 0.11, 0.3, 1.0, 4.0, 16.0, 16.0, 200.0, 0.5, 0.02] {
+            let fit = path.fit(&Svm::new(formulation(c)).tolerance(tolerance)).unwrap();
+            assert_close(&followed.scores(&fit).unwrap(), &data.scores(&fit, &test).unwrap(), 1e-9);
+            assert_optimal(&data.model(fit).unwrap(), &points, &targets, &weights);
+        }
+    }
+}
+
+#[test]
+fn a_path_starts_afresh_where_a_start_could_leave_a_trace() {
+    let (points, targets) = clouds(90, 2, 9);
+    let rows = Vec::from_iter(0..90);
+    let sigmoid = Svm::c_svc(1.0).kernel(kernel("sigmoid(gamma=2, coef0=-1)"));
+    for svm in [sigmoid, Svm::c_svc(1.0).max_iterations(1000)] {
+        let data = svm.prepare(&points, &targets).unwrap();
+        let gram = data.gram().unwrap();
+        let mut path = Path::new(&*gram, data.targets(), &rows);
+        assert_eq!(path.fit(&svm).unwrap(), path.fit(&svm).unwrap());
     }
 }
 
