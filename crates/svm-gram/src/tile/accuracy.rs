@@ -81,12 +81,18 @@ impl<'a> Bounds<'a> {
             Step::Product(factors) => {
                 factors.iter().fold(constant(1.0), |all, next| self.product(all, self.of(next)))
             }
-            Step::Scaled { scale, inner } => {
+            Step::Scaled { scale, inner, is_cosine } => {
                 let scales = self.product(
                     constant(self.rows.scales[*scale]),
                     constant(self.columns.scales[*scale]),
                 );
-                self.product(scales, self.of(inner))
+                let scaled = self.product(scales, self.of(inner));
+                if !is_cosine || self.roundoff == 0.0 || scaled.error.is_infinite() {
+                    return scaled;
+                }
+                // The largest scale belongs to the smallest point, so that product is far too high.
+                let underflow = Self { roundoff: 0.0, ..*self }.of(step).error;
+                Accuracy { largest: 1.0, error: self.relative_error(step) + underflow }
             }
             // Nothing bounds a user's function away from the diagonal, so it gets f64.
             Step::Plain { size, .. } => {
@@ -94,6 +100,20 @@ impl<'a> Bounds<'a> {
                 self.rounded(self.rows.scales[*size] * self.columns.scales[*size], error)
             }
         }
+    }
+
+    /// The rounding of a positive semidefinite step, as a share of √(k(x, x) k(z, z)).
+    fn relative_error(&self, step: &Step) -> f64 {
+        let of_parts = match step {
+            Step::Sum(terms) => terms.iter().map(|(_, term)| self.relative_error(term)).sum(),
+            Step::Product(factors) => factors.iter().map(|part| self.relative_error(part)).sum(),
+            Step::Scaled { inner, .. } => self.relative_error(inner),
+            _ => {
+                let Accuracy { largest, error } = Self { tiny: 0.0, ..*self }.of(step);
+                if largest > 0.0 { error / largest } else { 0.0 }
+            }
+        };
+        of_parts + 4.0 * self.roundoff
     }
 
     fn base(&self, channel: usize, map: Map) -> Accuracy {

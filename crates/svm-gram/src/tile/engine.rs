@@ -234,7 +234,7 @@ impl<T: Real> Tile<'_, '_, T> {
                     maps::combine(level, out, values, |product, value| product * value);
                 }
             }
-            Step::Scaled { scale, inner } => {
+            Step::Scaled { scale, inner, .. } => {
                 self.evaluate(inner, out, spare);
                 for (&z, out) in self.batch.scales[*scale][self.columns.clone()]
                     .iter()

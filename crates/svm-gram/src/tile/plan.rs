@@ -19,6 +19,8 @@ pub(super) enum Step {
     Scaled {
         scale: usize,
         inner: Box<Step>,
+        /// Whether this normalises a positive semidefinite kernel, and so stays within ±1.
+        is_cosine: bool,
     },
     /// A user's function, called entry by entry. `size` is the scale that holds √k(x, x).
     Plain {
@@ -107,9 +109,10 @@ impl Plan {
     }
 
     fn scaled(&mut self, scale: Scale, inner: &Kernel, mask: &Mask) -> Step {
+        let is_cosine = matches!(scale, Scale::Diagonal(..)) && inner.is_proven_psd();
         let inner = Box::new(self.compile(inner, mask));
         self.scales.push(scale);
-        Step::Scaled { scale: self.scales.len() - 1, inner }
+        Step::Scaled { scale: self.scales.len() - 1, inner, is_cosine }
     }
 }
 

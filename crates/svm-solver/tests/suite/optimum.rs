@@ -1,0 +1,123 @@
+use proptest::prelude::*;
+use proptest::sample::select;
+use svm_gram::Options;
+use svm_kernels::laws;
+use svm_solver::{Error, Settings, solve};
+
+use crate::oracle::{CSvc, Case, EpsilonSvr, FORMULATIONS, NuSvc, within};
+
+proptest! {
+    #![proptest_config(laws::config(150))]
+
+    #[test]
+    fn the_tolerance_is_truly_met(
+        formulation in select(&FORMULATIONS[..]),
+        kernel in laws::kernels(),
+        rows in 40..160usize,
+        c in select(&[0.01, 1.0, 100.0][..]),
+        tolerance in select(&[1e-3, 1e-6, 1e-9][..]),
+        seed: u64,
+    ) {
+        let case = Case::new(formulation, kernel.normalize(), [rows, 6], c, seed);
+        match case.solve(&within(tolerance)) {
+            // The tree may see none of the columns that tell the classes apart.
+            Err(Error::NoMargin { .. } | Error::InfeasibleNu { .. }) if formulation == NuSvc => {}
+            solution => case.assert_optimal(&solution.unwrap(), tolerance),
+        }
+    }
+}
+
+#[test]
+fn problems_of_many_rounds_meet_it_too() {
+    for formulation in FORMULATIONS {
+        let case = Case::rbf(formulation, [2500, 4], 30.0);
+        for (tolerance, shrinking) in [(1e-3, true), (1e-3, false), (1e-9, true)] {
+            let solution = case.solve(&Settings { shrinking, ..within(tolerance) }).unwrap();
+            case.assert_optimal(&solution, tolerance);
+        }
+    }
+}
+
+#[test]
+fn a_narrow_kernel_meets_it() {
+    let case = Case::new(CSvc, "rbf(gamma=150)".parse().unwrap(), [5000, 3], 30.0, 0);
+    case.assert_optimal(&case.solve(&within(1e-3)).unwrap(), 1e-3);
+}
+
+#[test]
+fn an_indefinite_kernel_reaches_a_stationary_point() {
+    let case = Case::new(CSvc, "sigmoid(gamma=2, coef0=-1)".parse().unwrap(), [300, 3], 10.0, 0);
+    case.assert_optimal(&case.solve(&within(1e-6)).unwrap(), 1e-6);
+}
+
+#[test]
+fn the_check_can_fail() {
+    for formulation in FORMULATIONS {
+        let case = Case::rbf(formulation, [300, 4], 1.0);
+        let (needed, allowed) = case.bias_range(&case.solve(&within(0.1)).unwrap());
+        assert!(needed - allowed > 1e-3, "{formulation:?}");
+    }
+}
+
+#[test]
+fn the_report_has_the_objective_and_the_duality_gap() {
+    let case = Case::rbf(CSvc, [60, 4], 10.0);
+    let [rough, fine] = [0.1, 1e-9].map(|tolerance| {
+        let solution = case.solve(&within(tolerance)).unwrap();
+        let (primal, dual) = case.objectives(&solution);
+        assert!((solution.objective + dual).abs() < 1e-11 * dual);
+        assert!((solution.duality_gap - (primal - dual)).abs() < 1e-11 * dual);
+        solution
+    });
+    assert!(rough.duality_gap > 1e-3 && fine.duality_gap < 1e-6);
+    assert!((0.0..=rough.duality_gap).contains(&(rough.objective - fine.objective)));
+}
+
+#[test]
+fn threads_change_no_bit() {
+    for (formulation, shape) in [(CSvc, [4000, 4]), (EpsilonSvr, [1500, 4]), (NuSvc, [1500, 120])] {
+        let case = Case::rbf(formulation, shape, 10.0);
+        let [one, three] = [1, 3].map(|threads| {
+            let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+            pool.install(|| case.solve(&within(1e-3)).unwrap())
+        });
+        assert_eq!(one, three);
+    }
+}
+
+#[test]
+fn the_cache_changes_no_bit() {
+    let case = Case::rbf(CSvc, [3000, 120], 10.0);
+    let [large, small, none] = [1 << 30, 2 << 20, 0].map(|cache_bytes| {
+        let gram = case.gram(&Options { cache_bytes, ..Options::default() });
+        solve(&gram, &case.problem(), &within(1e-3), &()).unwrap()
+    });
+    assert!(large == small && large == none);
+}
+
+#[test]
+fn a_warm_start_saves_work_and_any_start_is_safe() {
+    for formulation in FORMULATIONS {
+        let (case, settings) = (Case::rbf(formulation, [400, 4], 10.0), within(1e-3));
+        let from = |start: &[f64]| {
+            let problem = case.problem().warm_start(start);
+            let solution =
+                solve(&case.gram(&Options::default()), &problem, &settings, &()).unwrap();
+            case.assert_optimal(&solution, 1e-3);
+            solution
+        };
+        let cold = from(&[1e9, f64::NAN, -3.0, 0.5].repeat(100));
+        assert!(10 * from(&cold.coefficients).iterations < cold.iterations, "{formulation:?}");
+    }
+}
+
+#[test]
+fn equal_rows_share_their_coefficient() {
+    for formulation in FORMULATIONS {
+        let mut case = Case::rbf(formulation, [300, 4], 1.0);
+        case.points = case.points.select(&Vec::from_iter((0..300).map(|row| row % 40)));
+        // The last rows keep targets of their own, so that some equal rows disagree.
+        (40..280).for_each(|row| case.targets[row] = case.targets[row % 40]);
+        case.assert_optimal(&case.solve(&within(1e-6)).unwrap(), 1e-6);
+    }
+}
