@@ -1,5 +1,6 @@
 //! A view that stores no entry: where a kernel is cheap, computing beats reading memory.
 
+use crate::fill::fill;
 use crate::gram::proceed;
 use crate::simd::{Buffer, Real};
 use crate::tile::{BATCH, Batch, Engine, Sample, Strip, Strips, WIDTH, Workspace, add_columns};
@@ -17,47 +18,38 @@ impl<'a, T: Real> DirectView<'a, T> {
         Self { engine, strips: Strips::new(engine, rows.to_vec()), usage, block: Buffer::default() }
     }
 
-    fn add(
+    /// Adds columns of `sample`, or else of the matrix. `is_needed` can spare a strip a tile of them.
+    pub fn add(
         &self,
-        sample: &Sample<'_>,
-        columns: &[usize],
-        coefficients: &[f64],
+        sample: Option<&Sample<'_>>,
+        (columns, coefficients): (&[usize], &[f64]),
+        is_needed: &(dyn Fn(usize, &[usize]) -> bool + Sync),
         sums: &mut [f64],
         cancel: Cancel<'_>,
     ) -> Result<(), Error> {
-        let engine = self.engine;
+        let (engine, strips) = (self.engine, &self.strips);
+        let sample = sample.unwrap_or(&engine.rows);
         let chunks: Vec<_> = columns.chunks(BATCH).zip(coefficients.chunks(BATCH)).collect();
         let batches: Vec<Batch<T>> =
             parallel::collect(chunks.len(), engine.conversion_work(columns.len()), |index| {
                 engine.batch(sample, chunks[index].0.iter().copied())
             });
         let work = sums.len() * (columns.len() + WIDTH) * engine.cost();
-        parallel::for_chunks(sums, self.strips.strip_len, work, |index, sums| {
+        parallel::for_chunks(sums, strips.strip_len, work, |index, sums| {
             let strip = match self.usage {
-                Usage::Repeated => self.strips.get(engine, index),
-                Usage::Once => &Strip::pack(
-                    engine,
-                    &self.strips.rows[index * self.strips.strip_len..][..sums.len()],
-                ),
+                Usage::Repeated => strips.get(engine, index),
+                Usage::Once => &Strip::pack(engine, strips.rows_of(index)),
             };
             let mut workspace = Workspace::default();
             for (batch, (columns, coefficients)) in batches.iter().zip(&chunks) {
                 proceed(cancel)?;
-                engine.sweep(
-                    strip,
-                    batch,
-                    &|at| sample.points.row(columns[at]),
-                    &mut workspace,
-                    |first, tile| {
-                        let coefficients = &coefficients[first..][..tile.len() / strip.stride];
-                        add_columns(
-                            engine.level,
-                            |at| &tile[at * strip.stride..],
-                            coefficients,
-                            sums,
-                        );
-                    },
-                );
+                let original = |at: usize| sample.points.row(columns[at]);
+                for tile in batch.tiles().filter(|tile| is_needed(index, &columns[tile.clone()])) {
+                    let entries =
+                        engine.tile(strip, batch, tile.clone(), &original, &mut workspace);
+                    let column = |at| &entries[at * strip.stride..];
+                    add_columns(engine.level, column, &coefficients[tile], sums);
+                }
             }
             Ok(())
         })
@@ -66,10 +58,8 @@ impl<'a, T: Real> DirectView<'a, T> {
 
 impl<T: Real> View for DirectView<'_, T> {
     fn block(&mut self, members: &[usize]) -> Result<Block<'_>, Error> {
-        let strips = Strips::new(
-            self.engine,
-            members.iter().map(|&member| self.strips.rows[member]).collect(),
-        );
+        let rows = members.iter().map(|&member| self.strips.rows[member]).collect();
+        let strips = Strips::new(self.engine, rows);
         let block = self.block.room(members.len() * members.len());
         fill(self.engine, &strips, &self.engine.rows, &strips.rows, block, &|| false)?;
         Ok(T::block(block))
@@ -84,50 +74,10 @@ impl<T: Real> View for DirectView<'_, T> {
     ) -> Result<(), Error> {
         let engine = self.engine;
         if !engine.is_linear() {
-            return self.add(&engine.rows, columns, coefficients, sums, cancel);
+            return self.add(None, (columns, coefficients), &|_, _| true, sums, cancel);
         }
         let terms = columns.iter().copied().zip(coefficients.iter().copied());
-        let normal = linear::collapse(&engine.rows.points, std::iter::once(terms))?;
-        self.add(&engine.sample(normal), &[0], &[1.0], sums, cancel)
+        let normal = engine.sample(linear::collapse(&engine.rows.points, std::iter::once(terms))?);
+        self.add(Some(&normal), (&[0], &[1.0]), &|_, _| true, sums, cancel)
     }
-}
-
-/// Writes the entries of all rows of `strips` for each of `columns`, which index `sample`.
-/// `out` is cut into one equal part a column.
-pub(crate) fn fill<T: Real>(
-    engine: &Engine<'_>,
-    strips: &Strips<T>,
-    sample: &Sample<'_>,
-    columns: &[usize],
-    out: &mut [T],
-    cancel: Cancel<'_>,
-) -> Result<(), Error> {
-    let Some(stride) = out.len().checked_div(columns.len()) else { return Ok(()) };
-    strips.pack_all(engine);
-    let work = out.len() * engine.cost();
-    let share = parallel::share(columns.len(), work, WIDTH, BATCH);
-    parallel::for_chunks(out, share * stride, work, |index, out| {
-        let columns = &columns[index * share..][..out.len() / stride];
-        let batch = engine.batch(sample, columns.iter().copied());
-        let mut workspace = Workspace::default();
-        for index in 0..strips.count() {
-            proceed(cancel)?;
-            let strip = strips.get(engine, index);
-            let (start, len) = (index * strips.strip_len, strip.rows.len());
-            engine.sweep(
-                strip,
-                &batch,
-                &|at| sample.points.row(columns[at]),
-                &mut workspace,
-                |first, tile| {
-                    for (entries, out) in
-                        tile.chunks(strip.stride).zip(out[first * stride..].chunks_mut(stride))
-                    {
-                        out[start..][..len].copy_from_slice(&entries[..len]);
-                    }
-                },
-            );
-        }
-        Ok(())
-    })
 }

@@ -1,6 +1,6 @@
-use crate::cache::{Cache, CachedView, Prepared, Source};
+use crate::cache::{self, Cache, CachedView, Prepared, Source};
 use crate::gram::proceed;
-use crate::{Cancel, Error, Gram, Options, Precision, Usage, View, parallel};
+use crate::{Cancel, Costs, Error, Gram, Options, Precision, Usage, View, parallel};
 
 type Failure = Box<dyn std::error::Error + Send + Sync>;
 type BlockFunction<'a> =
@@ -128,6 +128,10 @@ impl Gram for FnGram<'_> {
 
     fn diagonal(&self) -> &[f64] {
         &self.diagonal
+    }
+
+    fn costs(&self, rows: usize) -> Costs {
+        cache::costs(rows)
     }
 
     fn view(&self, rows: &[usize], _: Precision, usage: Usage) -> Box<dyn View + '_> {

@@ -28,6 +28,11 @@ pub trait Gram: Sync {
         None
     }
 
+    /// What a view on this many rows costs.
+    fn costs(&self, _rows: usize) -> Costs {
+        Costs::COMPUTED
+    }
+
     /// A view on `rows`, in at least the given precision.
     fn view(&self, rows: &[usize], precision: Precision, usage: Usage) -> Box<dyn View + '_>;
 }
@@ -36,12 +41,6 @@ pub trait Gram: Sync {
 pub trait View: Send {
     /// The square block of the rows at these positions in the view. Positions may repeat.
     fn block(&mut self, members: &[usize]) -> Result<Block<'_>, Error>;
-
-    /// How many times dearer a block's entries are than those of [`accumulate`](Self::accumulate),
-    /// which guides the size of blocks.
-    fn block_cost(&self) -> usize {
-        1
-    }
 
     /// Adds K(rows, columns) · coefficients to `sums`, which has one value per row of the view.
     /// The columns are indices into the whole matrix.
@@ -95,6 +94,20 @@ pub struct Accuracy {
     pub largest: f64,
     /// A bound on an entry's rounding error; infinite if the precision cannot hold the values.
     pub error: f64,
+}
+
+/// What guides a solver's steps. So that results repeat, it depends on neither threads nor memory.
+#[derive(Clone, Copy, Debug)]
+pub struct Costs {
+    /// How many times dearer an entry is in a block than in [`View::accumulate`].
+    pub block: usize,
+    /// The share of its rows that a view must lose before a new one pays.
+    pub shrinking: f64,
+}
+
+impl Costs {
+    /// For entries that are computed each time.
+    pub const COMPUTED: Self = Self { block: 1, shrinking: 0.2 };
 }
 
 /// How a [`Gram`] may use the machine.

@@ -2,11 +2,16 @@ use std::sync::OnceLock;
 
 use svm_kernels::{Kernel, Points};
 
-use crate::cache::{Cache, CachedView, Prepared, Source};
-use crate::direct_view::{DirectView, fill};
+use crate::cache::{self, Cache, CachedView, Prepared, Source};
+use crate::cells::Cells;
+use crate::direct_view::DirectView;
+use crate::fill::fill;
+use crate::near_view::NearView;
 use crate::simd::Real;
 use crate::tile::{Engine, Strips};
-use crate::{Accuracy, Cancel, Error, Gram, Options, Precision, Usage, View, parallel, twins};
+use crate::{
+    Accuracy, Cancel, Costs, Error, Gram, Options, Precision, Usage, View, parallel, twins,
+};
 
 /// An entry that takes fewer multiply-adds than this is quicker computed than read from memory.
 const WORTH_CACHING: usize = 96;
@@ -18,6 +23,7 @@ pub struct KernelGram<'a> {
     kernel: Kernel,
     engine: Engine<'a>,
     cache: Cache,
+    cells: Option<Cells>,
     single: Prepared<Strips<f32>>,
     double: Prepared<Strips<f64>>,
     twins: Vec<Option<u32>>,
@@ -27,12 +33,13 @@ pub struct KernelGram<'a> {
 impl<'a> KernelGram<'a> {
     /// Fails if the kernel lacks a parameter, does not accept the points, or overflows on them.
     pub fn new(kernel: &Kernel, points: &'a Points<'_>, options: &Options) -> Result<Self, Error> {
-        let mut engine = Engine::new(kernel, points.view(), options.level)?;
+        let mut engine = Engine::new(kernel, points.view().into(), options.level)?;
         engine.remember_rows();
         let cache = Cache::new(points.len(), options)?;
         let gram = Self {
             kernel: kernel.clone(),
             twins: twins::find(points, engine.conversion_work(points.len()) / 4),
+            cells: engine.falls_with_distance().then(|| Cells::new(kernel, points)).flatten(),
             single: cache.prepared(),
             double: cache.prepared(),
             diagonal: OnceLock::new(),
@@ -45,6 +52,10 @@ impl<'a> KernelGram<'a> {
         Ok(gram)
     }
 
+    fn is_worth_caching(&self, rows: usize) -> bool {
+        self.engine.cost() >= WORTH_CACHING && !self.engine.is_linear() && rows > FEW_ROWS
+    }
+
     fn view_in<T: Real>(
         &self,
         prepared: &Prepared<Strips<T>>,
@@ -53,9 +64,12 @@ impl<'a> KernelGram<'a> {
     ) -> Box<dyn View + '_> {
         // A single call in f64 checks or scores a fit, which will have been cached in f32.
         let is_check = usage == Usage::Once && T::PRECISION == Precision::Double;
-        let is_costly =
-            self.engine.cost() >= WORTH_CACHING && !self.engine.is_linear() && !is_check;
-        if is_costly && rows.len() > FEW_ROWS && self.cache.is_useful(rows.len() * size_of::<T>()) {
+        let fits = self.cache.is_useful(rows.len() * size_of::<T>());
+        if let Some(cells) = &self.cells
+            && rows.len() > FEW_ROWS
+        {
+            Box::new(NearView::<T>::new(&self.engine, cells, rows, usage))
+        } else if self.is_worth_caching(rows.len()) && fits && !is_check {
             Box::new(CachedView::new(&self.cache, &self.engine, prepared, rows, usage))
         } else {
             Box::new(DirectView::<T>::new(&self.engine, rows, usage))
@@ -90,6 +104,16 @@ impl Gram for KernelGram<'_> {
 
     fn twin(&self, row: usize) -> Option<usize> {
         self.twins[row].map(|first| first as usize)
+    }
+
+    fn costs(&self, rows: usize) -> Costs {
+        match &self.cells {
+            Some(cells) => {
+                Costs { block: (1.0 / cells.density).min(16.0) as usize, ..Costs::COMPUTED }
+            }
+            None if self.is_worth_caching(rows) => cache::costs(rows),
+            None => Costs::COMPUTED,
+        }
     }
 
     fn view(&self, rows: &[usize], precision: Precision, usage: Usage) -> Box<dyn View + '_> {

@@ -23,14 +23,17 @@
 //! ```
 
 mod cache;
+mod cells;
 mod definite;
 mod direct_view;
 mod error;
+mod fill;
 mod fn_gram;
 mod gram;
 mod kernel_gram;
 mod linear;
 mod matrices;
+mod near_view;
 mod parallel;
 mod precomputed;
 mod score;
@@ -42,7 +45,7 @@ pub use definite::check_definite;
 pub use error::Error;
 pub use fearless_simd::Level;
 pub use fn_gram::FnGram;
-pub use gram::{Accuracy, Block, Cancel, Gram, Options, Precision, Usage, View};
+pub use gram::{Accuracy, Block, Cancel, Costs, Gram, Options, Precision, Usage, View};
 pub use kernel_gram::KernelGram;
 pub use matrices::{cross_matrix, matrix, multiply, submatrix};
 pub use precomputed::Precomputed;

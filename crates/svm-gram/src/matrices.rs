@@ -3,7 +3,7 @@
 use nalgebra::DMatrix;
 use svm_kernels::{Kernel, Points};
 
-use crate::direct_view::fill;
+use crate::fill::fill;
 use crate::tile::{Engine, Strips};
 use crate::{Block, Error, Gram, Level, Precision, Usage};
 
@@ -23,7 +23,7 @@ pub fn cross_matrix(
     rows: &Points<'_>,
     columns: &Points<'_>,
 ) -> Result<DMatrix<f64>, Error> {
-    let engine = Engine::new(kernel, rows.view(), Level::new())?;
+    let engine = Engine::new(kernel, rows.view().into(), Level::new())?;
     kernel.check_points(columns)?;
     let strips = Strips::new(&engine, (0..rows.len()).collect());
     let mut entries = vec![0.0; rows.len() * columns.len()];

@@ -46,14 +46,14 @@ pub(crate) enum Basis {
 #[derive(Clone)]
 pub(crate) struct Vectors {
     pub kernel: Kernel,
-    pub points: Points<'static>,
+    pub points: Arc<Points<'static>>,
     pub scaling: Option<Scaling>,
     scorer: OnceLock<Arc<Scorer>>,
 }
 
 impl Vectors {
     pub fn new(kernel: Kernel, points: Points<'static>, scaling: Option<Scaling>) -> Self {
-        Self { kernel, points, scaling, scorer: OnceLock::new() }
+        Self { kernel, points: points.into(), scaling, scorer: OnceLock::new() }
     }
 
     /// Built on first use, so that a model that is only saved or inspected never pays for it.
@@ -67,7 +67,7 @@ impl Vectors {
             coefficients: term.coefficients.to_vec(),
         });
         let biases = expansion.biases.clone();
-        let scorer = Scorer::new(&self.kernel, &self.points, terms.collect(), biases)?;
+        let scorer = Scorer::new(&self.kernel, self.points.clone(), terms.collect(), biases)?;
         Ok(self.scorer.get_or_init(|| Arc::new(scorer)))
     }
 }
@@ -113,7 +113,7 @@ impl Model {
     /// The support vectors as the kernel sees them, which is after scaling; `None` if the model
     /// was fitted on kernel values.
     pub fn support_vectors(&self) -> Option<&Points<'static>> {
-        self.vectors().map(|vectors| &vectors.points)
+        self.vectors().map(|vectors| &*vectors.points)
     }
 
     /// The coefficients and biases.
@@ -178,7 +178,7 @@ impl Model {
     pub fn set_support_vectors(&mut self, points: Points<'static>) -> Result<()> {
         let (given, needed) = (points.len(), self.expansion.support.len());
         require!(given == needed, "{given} points were given for {needed} support vectors");
-        self.vectors_mut()?.points = points;
+        self.vectors_mut()?.points = points.into();
         Ok(())
     }
 

@@ -196,7 +196,7 @@ impl<'a> Descent<'a> {
     fn round(&mut self, extremes: &[Extremes], violation: f64, aim: f64) -> Result<f64, Error> {
         let cancel = || self.observer.cancelled();
         let iterations_left = self.iterations_left();
-        let goal = self.pace.goal(&mut self.gradient, violation, aim, iterations_left);
+        let goal = self.pace.goal(&self.gradient, violation, aim, iterations_left);
         let chosen = self.working_set.choose(&self.gradient, extremes, goal.size);
         let round = Round::new(&self.gradient, chosen, extremes);
         let outcome =

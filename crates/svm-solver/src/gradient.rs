@@ -1,14 +1,11 @@
 //! The coefficients β and the product Kβ, kept in step; and shrinking, which lets rows fall behind.
 
-use svm_gram::{Block, Cancel, Gram, Precision, Usage, View};
+use svm_gram::{Block, Cancel, Costs, Gram, Precision, Usage, View};
 
 use crate::Error;
 use crate::active::{Active, Extremes};
 use crate::exact::Exact;
 use crate::program::Program;
-
-/// Shrinking repacks the remaining rows, so it waits until it can set this share aside.
-const LEAST_SHELVED: f64 = 0.2;
 
 pub(crate) struct Gradient<'a> {
     pub gram: &'a dyn Gram,
@@ -78,8 +75,8 @@ impl<'a> Gradient<'a> {
         Ok(self.view_and_sums().0.block(places)?)
     }
 
-    pub fn block_cost(&mut self) -> usize {
-        self.view_and_sums().0.block_cost()
+    pub fn costs(&self) -> Costs {
+        self.gram.costs(self.active.rows.len())
     }
 
     /// Brings the active sums up to date with these (row, change of its coefficient).
@@ -107,7 +104,7 @@ impl<'a> Gradient<'a> {
         // An odd step keeps alternating classes from fooling the estimate.
         let probes = (0..count).step_by((count / 256) | 1);
         let leaving = probes.clone().filter(|place| !stays(place)).count();
-        if (leaving as f64) < LEAST_SHELVED * probes.len() as f64 {
+        if (leaving as f64) < self.costs().shrinking * probes.len() as f64 {
             return;
         }
         let (kept, shelved): (Vec<usize>, Vec<usize>) = (0..count).partition(stays);

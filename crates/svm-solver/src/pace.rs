@@ -34,13 +34,13 @@ pub(crate) struct Pace {
 impl Pace {
     pub fn goal(
         &self,
-        gradient: &mut Gradient<'_>,
+        gradient: &Gradient<'_>,
         violation: f64,
         aim: f64,
         most_iterations: u64,
     ) -> Goal {
         let variables = gradient.active.rows.len() * gradient.program.sides;
-        let cost = gradient.block_cost();
+        let cost = gradient.costs().block;
         let for_free = (2 * gradient.free).min(variables / (4 * cost)).min(LARGEST);
         let size = (variables / (8 * cost))
             .clamp(SMALLEST, USUAL)

@@ -3,6 +3,9 @@
 use crate::active::Extremes;
 use crate::gradient::Gradient;
 
+/// Fewer rows are ranked before a second thread has started on them.
+const LEAST_SHARED_ROWS: usize = 4096;
+
 #[derive(Default)]
 pub(crate) struct WorkingSet {
     /// Variables, newest first.
@@ -38,8 +41,12 @@ impl WorkingSet {
         let wanted = size - kept.len();
         let mut queues = Vec::new();
         for (group, &extremes) in extremes.iter().enumerate() {
-            for direction in [1.0, -1.0] {
-                let places = active.steepest(group, direction, extremes, wanted);
+            let steepest = |direction| active.steepest(group, direction, extremes, wanted);
+            let (rising, falling) = match active.rows.len() < LEAST_SHARED_ROWS {
+                true => (steepest(1.0), steepest(-1.0)),
+                false => rayon::join(|| steepest(1.0), || steepest(-1.0)),
+            };
+            for (direction, places) in [(1.0, rising), (-1.0, falling)] {
                 queues.push(
                     places
                         .into_iter()

@@ -14,11 +14,21 @@ use store::Store;
 pub(crate) use view::CachedView;
 
 use crate::simd::Real;
-use crate::{Cancel, Error, Level, Options};
+use crate::{Cancel, Costs, Error, Level, Options};
 
 /// Reading an entry from memory takes as long as this many multiply-adds, in order or at random.
 const READ_COST: usize = 32;
 const GATHER_COST: usize = 128;
+
+/// Columns of up to this many rows fit a usual budget.
+const MOST_KEPT_ROWS: usize = 30_000;
+
+/// The costs of a cached view on this many rows.
+pub(crate) fn costs(rows: usize) -> Costs {
+    // Until it gets a compact shelf, a smaller view reads just as much.
+    let shrinking = if rows <= MOST_KEPT_ROWS { 0.7 } else { Costs::COMPUTED.shrinking };
+    Costs { block: GATHER_COST / READ_COST, shrinking }
+}
 
 /// What computes the entries that the cache lacks.
 pub(crate) trait Source<T: Real>: Sync {

@@ -167,7 +167,7 @@ impl<'a, T: Real, S: Source<T>> CachedView<'a, T, S> {
         // If these will mostly be summed next anyway, computing them now computes nothing twice.
         let (last_members, last_columns) = self.last_counts;
         let computes_all =
-            3 * last_columns > 2 * last_members && 16 * members.len() >= self.rows.len();
+            3 * last_columns >= 2 * last_members && 16 * members.len() >= self.rows.len();
         let of_part = |part: &Part<S::Rows>| match computes_all {
             true => Ok(self.segments(part, &columns, &|| false)?.into_iter().map(Some).collect()),
             false => Ok(self.cache.store.find(part.shelf, &columns)),
@@ -190,10 +190,6 @@ impl<T: Real, S: Source<T>> View for CachedView<'_, T, S> {
         assemble(block, &known, &places, compute)?;
         self.last_counts.0 = members.len();
         Ok(T::block(block))
-    }
-
-    fn block_cost(&self) -> usize {
-        GATHER_COST / READ_COST
     }
 
     fn accumulate(

@@ -82,7 +82,9 @@ impl<T: Real> Expansion<T> {
             vec![0.0; if is_rough && engine.has_relative_errors() { batch.len() } else { 0 }];
         for (index, pieces) in self.pieces.iter().enumerate() {
             let strip = self.strips.get(engine, index);
-            engine.sweep(strip, batch, original, workspace, |first, tile| {
+            for columns in batch.tiles() {
+                let (first, tile) =
+                    (columns.start, engine.tile(strip, batch, columns, original, workspace));
                 let (tile, stride) = (T::lines(tile), strip.stride / T::LANES);
                 let scores = &mut scores[first * self.weights.len()..];
                 let masses = masses.iter_mut().skip(first);
@@ -92,7 +94,7 @@ impl<T: Real> Expansion<T> {
                         *mass += total::<_, T>(simd, column);
                     }
                 });
-            });
+            }
         }
         if is_rough {
             self.mark_doubtful(engine, batch, &masses, scores);

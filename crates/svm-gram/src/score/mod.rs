@@ -2,7 +2,7 @@
 
 mod expansion;
 
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use svm_kernels::{Kernel, Point, Points};
 
@@ -44,17 +44,17 @@ impl Scorer {
     /// A scorer with one output per bias.
     pub fn new(
         kernel: &Kernel,
-        vectors: &Points<'_>,
+        vectors: impl Into<Arc<Points<'static>>>,
         terms: Vec<Term>,
         biases: Vec<f64>,
     ) -> Result<Self, Error> {
-        Self::with_level(kernel, vectors, terms, biases, Level::new())
+        Self::with_level(kernel, vectors.into(), terms, biases, Level::new())
     }
 
     /// The same, on a chosen set of vector instructions.
     pub fn with_level(
         kernel: &Kernel,
-        vectors: &Points<'_>,
+        vectors: Arc<Points<'static>>,
         mut terms: Vec<Term>,
         biases: Vec<f64>,
         level: Level,
@@ -68,9 +68,9 @@ impl Scorer {
                 biases.len(),
             )?;
         }
-        let mut engine = Engine::new(kernel, vectors.clone().into_owned(), level)?;
+        let mut engine = Engine::new(kernel, vectors.clone(), level)?;
         if engine.is_linear() && biases.len() < vectors.len() {
-            engine = Engine::new(kernel, normals(vectors, &terms, biases.len())?, level)?;
+            engine = Engine::new(kernel, normals(&vectors, &terms, biases.len())?.into(), level)?;
             terms = (0..biases.len())
                 .map(|output| Term { output, start: output, coefficients: vec![1.0] })
                 .collect();

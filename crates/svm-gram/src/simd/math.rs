@@ -40,19 +40,34 @@ fn rounder<T: Real>() -> T {
 /// 2^x for x below 100. Results near underflow become 0, since subnormal numbers are slow.
 #[inline(always)]
 pub(crate) fn exp2<S: Simd, T: Real>(simd: S, x: T::Vector<S>) -> T::Vector<S> {
+    exp2_each::<S, T, 1>(simd, [x])[0]
+}
+
+/// [`exp2`] of several lines in step, which hides the latency of its long chain.
+#[inline(always)]
+pub(crate) fn exp2_each<S: Simd, T: Real, const N: usize>(
+    simd: S,
+    x: [T::Vector<S>; N],
+) -> [T::Vector<S>; N] {
     let (series, lowest) = match T::PRECISION {
         Precision::Single => (SINGLE_SERIES, -100.0),
         Precision::Double => (DOUBLE_SERIES, -1000.0),
     };
-    let rounded = x + rounder::<T>();
-    let fraction = x - (rounded - rounder::<T>());
-    let mut power = T::of(series[0]).splat(simd);
-    for &coefficient in &series[1..] {
-        power = power.mul_add(fraction, T::of(coefficient).splat(simd));
+    let (mut fractions, mut powers) = (x, [T::of(series[0]).splat(simd); N]);
+    for fraction in &mut fractions {
+        *fraction -= (*fraction + rounder::<T>()) - rounder::<T>();
     }
-    power = power.mul_add(fraction, T::of(1.0).splat(simd));
-    let scaled = T::Vector::from_bits(power.to_bits() + (rounded.to_bits() << T::FRACTION_BITS));
-    x.simd_lt(T::of(lowest).splat(simd)).select(T::of(0.0).splat(simd), scaled)
+    for &coefficient in series[1..].iter().chain(&[1.0]) {
+        for (power, &fraction) in powers.iter_mut().zip(&fractions) {
+            *power = power.mul_add(fraction, T::of(coefficient).splat(simd));
+        }
+    }
+    for (power, x) in powers.iter_mut().zip(x) {
+        let exponent = (x + rounder::<T>()).to_bits() << T::FRACTION_BITS;
+        let scaled = T::Vector::from_bits(power.to_bits() + exponent);
+        *power = x.simd_lt(T::of(lowest).splat(simd)).select(T::of(0.0).splat(simd), scaled);
+    }
+    powers
 }
 
 /// log₂(1 + x) for x ≥ 0, accurate for tiny x too.

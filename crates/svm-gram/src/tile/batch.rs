@@ -1,10 +1,12 @@
 //! Points converted to every channel's layout, one after another.
 
+use std::ops::Range;
+
 use svm_kernels::Point;
 
-use super::Extent;
 use super::layout::Layout;
 use super::ragged::Ragged;
+use super::{Extent, WIDTH};
 use crate::simd::Real;
 
 /// The columns of some tiles, or the rows of a strip before they are transposed.
@@ -48,6 +50,11 @@ impl<T: Real> Batch<T> {
 
     pub fn len(&self) -> usize {
         self.len
+    }
+
+    /// The columns of each tile.
+    pub fn tiles(&self) -> impl Iterator<Item = Range<usize>> {
+        (0..self.len).step_by(WIDTH).map(|first| first..self.len.min(first + WIDTH))
     }
 
     pub fn clear(&mut self) {

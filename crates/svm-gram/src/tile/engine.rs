@@ -2,6 +2,7 @@
 
 use std::any::Any;
 use std::ops::Range;
+use std::sync::Arc;
 
 use fearless_simd::Level;
 use svm_kernels::{Kernel, Map, Metric, Point, Points};
@@ -9,8 +10,8 @@ use svm_kernels::{Kernel, Map, Metric, Point, Points};
 use super::accuracy::{Bounds, steepness};
 use super::layout::{Form, Layout};
 use super::metric::Operands;
-use super::plan::{Plan, Step};
-use super::{BATCH, Batch, Extent, Masked, PANEL, Sample, Strip, WIDTH, maps};
+use super::plan::{Channel, Plan, Step};
+use super::{BATCH, Batch, Extent, Masked, PANEL, Sample, Strip, maps};
 use crate::simd::{Buffer, Real};
 use crate::{Accuracy, Error, parallel};
 
@@ -34,7 +35,7 @@ pub(crate) struct Engine<'a> {
 pub(crate) struct Workspace<T: Real>(Buffer<T>);
 
 impl<'a> Engine<'a> {
-    pub fn new(kernel: &Kernel, points: Points<'a>, level: Level) -> Result<Self, Error> {
+    pub fn new(kernel: &Kernel, points: Arc<Points<'a>>, level: Level) -> Result<Self, Error> {
         kernel.check_resolved()?;
         kernel.check_points(&points)?;
         let plan = Plan::new(kernel);
@@ -86,7 +87,7 @@ impl<'a> Engine<'a> {
 
     /// Prepares other points to be columns.
     pub fn sample<'b>(&self, points: Points<'b>) -> Sample<'b> {
-        Sample::new(&self.plan, points)
+        Sample::new(&self.plan, points.into())
     }
 
     pub fn empty_batch<T: Real>(&self, capacity: usize) -> Batch<T> {
@@ -144,6 +145,15 @@ impl<'a> Engine<'a> {
             && self.plan.channels.iter().all(|channel| channel.metric == Metric::Dot)
     }
 
+    /// Whether an entry is at most the kernel of two numbers as far apart as its points are.
+    pub fn falls_with_distance(&self) -> bool {
+        let is_distance = |channel: &Channel| {
+            matches!(channel.metric, Metric::SquaredDistance | Metric::L1)
+                && channel.mask.0.is_none()
+        };
+        self.plan.scales.is_empty() && self.plan.channels.iter().all(is_distance)
+    }
+
     /// The cost of an entry, in multiply-adds.
     pub fn cost(&self) -> usize {
         self.layouts.iter().map(Layout::cost).sum::<usize>() + self.plan.root.cost()
@@ -164,36 +174,28 @@ impl<'a> Engine<'a> {
         lines * T::LANES
     }
 
-    /// Calls `visit` with the first column and the entries of each tile of a strip and a batch.
-    /// A tile has `strip.stride` entries a column. `original` gives the batch's points as they came.
-    pub fn sweep<'p, T: Real>(
+    /// The entries of a strip with some columns of a batch, `strip.stride` for each.
+    /// `original` gives the batch's points as they came.
+    pub fn tile<'p, 'w, T: Real>(
         &self,
         strip: &Strip<T>,
         batch: &Batch<T>,
+        columns: Range<usize>,
         original: &dyn Fn(usize) -> Point<'p>,
-        workspace: &mut Workspace<T>,
-        mut visit: impl FnMut(usize, &[T]),
-    ) {
-        let tiles = self.layouts.len() + 1 + self.plan.root.spare_tiles();
-        for first in (0..batch.len()).step_by(WIDTH) {
-            let columns = first..batch.len().min(first + WIDTH);
-            let len = columns.len() * strip.stride;
-            let (metrics, rest) =
-                workspace.0.room(tiles * len).split_at_mut(self.layouts.len() * len);
-            let (out, spare) = rest.split_at_mut(len);
-            for (channel, metrics) in metrics.chunks_mut(len).enumerate() {
-                let (layout, rows, points) =
-                    (&self.layouts[channel], &strip.channels[channel], &batch.channels[channel]);
-                Operands { layout, rows, points, columns: columns.clone() }
-                    .write(self.level, metrics, out);
-            }
-            Tile { engine: self, strip, batch, original, columns, metrics }.evaluate(
-                &self.plan.root,
-                out,
-                spare,
-            );
-            visit(first, out);
+        workspace: &'w mut Workspace<T>,
+    ) -> &'w [T] {
+        let (len, channels) = (columns.len() * strip.stride, self.layouts.len());
+        let room = workspace.0.room((channels + 1 + self.plan.root.spare_tiles()) * len);
+        let (metrics, rest) = room.split_at_mut(channels * len);
+        let (out, spare) = rest.split_at_mut(len);
+        for (channel, metrics) in metrics.chunks_mut(len).enumerate() {
+            let (rows, points) = (&strip.channels[channel], &batch.channels[channel]);
+            Operands { layout: &self.layouts[channel], rows, points, columns: columns.clone() }
+                .write(self.level, metrics, out);
         }
+        let tile = Tile { engine: self, strip, batch, original, columns, metrics };
+        tile.evaluate(&self.plan.root, out, spare);
+        out
     }
 }
 

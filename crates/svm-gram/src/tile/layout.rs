@@ -15,7 +15,7 @@ use crate::simd::Real;
 /// With this few columns, all get slots.
 const FEW_COLUMNS: usize = 24;
 /// A column gets a slot if more than this share of rows use it,
-const COMMON: f64 = 1.0 / 32.0;
+const COMMON: f64 = 1.0 / 12.0;
 /// up to this many slots for each non-zero of a row, which bounds the memory.
 const MOST_SLOTS: f64 = 6.0;
 /// A column is centred if this share of rows use it; others keep their zeros.

@@ -7,7 +7,7 @@ use fearless_simd::{Level, dispatch};
 use svm_kernels::Map;
 
 use crate::simd::Real;
-use crate::simd::math::{exp2, log2_1p};
+use crate::simd::math::{exp2, exp2_each, log2_1p};
 
 /// Writes `map` of each metric to `out`.
 pub(super) fn apply<T: Real>(level: Level, map: Map, metrics: &[T], out: &mut [T]) {
@@ -36,9 +36,7 @@ fn apply_with<S: Simd, T: Real>(simd: S, map: Map, metrics: &[T], out: &mut [T])
             let decay = exp2::<S, T>(simd, argument.abs() * T::of(-2.0 * LOG2_E));
             ((one - decay) / (one + decay)).copysign(argument)
         }),
-        Map::Exp { rate } => {
-            each!(distance => exp2::<S, T>(simd, distance * T::of(-rate * LOG2_E)))
-        }
+        Map::Exp { rate } => decay::<S, T>(simd, rate, metrics, out),
         // Rounding can take a squared distance below 0.
         Map::ExpRoot { rate } => {
             each!(square => exp2::<S, T>(simd, square.max(zero).sqrt() * T::of(-rate * LOG2_E)));
@@ -48,6 +46,21 @@ fn apply_with<S: Simd, T: Real>(simd: S, map: Map, metrics: &[T], out: &mut [T])
         Map::InversePower { rate, exponent } => each!(square => {
             exp2::<S, T>(simd, log2_1p::<S, T>(simd, square.max(zero) * T::of(rate)) * T::of(-exponent))
         }),
+    }
+}
+
+/// e^(−rate · metric), for two lines at a time.
+#[inline(always)]
+fn decay<S: Simd, T: Real>(simd: S, rate: f64, metrics: &[T], out: &mut [T]) {
+    let (metrics, out) = (T::lines(metrics).as_chunks::<2>().0, T::lines_mut(out));
+    for (lines, out) in metrics.iter().zip(out.as_chunks_mut::<2>().0) {
+        let mut exponents = [T::of(-rate * LOG2_E).splat(simd); 2];
+        for (exponent, line) in exponents.iter_mut().zip(lines) {
+            *exponent *= T::load(simd, line);
+        }
+        for (value, out) in exp2_each::<S, T, 2>(simd, exponents).iter().zip(out) {
+            value.store_array(out);
+        }
     }
 }
 

@@ -40,7 +40,8 @@ impl<T: Real> Operands<'_, T> {
     fn slots<S: Simd, K: Term>(&self, simd: S, out: &mut [T]) {
         let has_wide_registers = S::f32s::LEN == 16;
         let (out, first) = (T::lines_mut(out), self.columns.start);
-        if self.columns.len() == WIDTH && !self.layout.skips_zeros() {
+        // Even half a tile is quicker as a whole one than column by column.
+        if 2 * self.columns.len() >= WIDTH && !self.layout.skips_zeros() {
             return match has_wide_registers {
                 true => self.dense::<S, K, WIDTH, PANEL>(simd, first, out),
                 false => self.dense::<S, K, WIDTH, 1>(simd, first, out),
@@ -65,10 +66,11 @@ impl<T: Real> Operands<'_, T> {
         out: &mut [T::Line],
     ) {
         let (slots, lines) = (self.layout.slots(), self.rows.sizes.len() / T::LANES);
-        let points: [&[T]; COLUMNS] = runs(&self.points.slots[first * slots..], slots);
+        let count = COLUMNS.min(self.columns.end - first);
+        let points: [&[T]; COLUMNS] = runs(&self.points.slots[first * slots..], slots, count);
         let (all_rows, finish) = (T::lines(&self.rows.slots), self.finish());
         for line in (0..lines).step_by(LINES) {
-            let rows: [&[T::Line]; LINES] = runs(&all_rows[line * slots..], slots);
+            let rows: [&[T::Line]; LINES] = runs(&all_rows[line * slots..], slots, LINES);
             let mut sums = [[T::default().splat(simd); LINES]; COLUMNS];
             for slot in 0..slots {
                 let mut x = [T::default().splat(simd); LINES];
@@ -83,7 +85,15 @@ impl<T: Real> Operands<'_, T> {
                 }
             }
             for (column, sums) in sums.into_iter().enumerate() {
-                finish.store(simd, sums, line, first + column, &mut out[column * lines + line..]);
+                if column < count {
+                    finish.store(
+                        simd,
+                        sums,
+                        line,
+                        first + column,
+                        &mut out[column * lines + line..],
+                    );
+                }
             }
         }
     }
@@ -94,7 +104,7 @@ impl<T: Real> Operands<'_, T> {
         let (slots, point) = (self.layout.slots(), self.points.nonzero.row(column));
         let (all_rows, finish) = (T::lines(&self.rows.slots), self.finish());
         for line in (0..out.len()).step_by(PANEL) {
-            let rows: [&[T::Line]; PANEL] = runs(&all_rows[line * slots..], slots);
+            let rows: [&[T::Line]; PANEL] = runs(&all_rows[line * slots..], slots, PANEL);
             let mut sums = [T::default().splat(simd); PANEL];
             for &(slot, z) in point {
                 for index in 0..PANEL {
@@ -116,12 +126,12 @@ impl<T: Real> Operands<'_, T> {
     }
 }
 
-/// The first `N` runs of `len` values.
+/// The first `count` runs of `len` values, and then the last of them again.
 #[inline(always)]
-fn runs<const N: usize, V>(values: &[V], len: usize) -> [&[V]; N] {
+fn runs<const N: usize, V>(values: &[V], len: usize, count: usize) -> [&[V]; N] {
     let mut runs = [&values[..0]; N];
     for (index, run) in runs.iter_mut().enumerate() {
-        *run = &values[index * len..][..len];
+        *run = &values[index.min(count - 1) * len..][..len];
     }
     runs
 }

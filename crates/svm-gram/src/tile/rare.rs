@@ -1,8 +1,6 @@
 //! The rare columns' part of a metric, through an inverted index of a strip's rows.
 
-use std::ops::Range;
-
-use rustc_hash::FxHashMap;
+use std::hint::{black_box, select_unpredictable};
 
 use super::layout::Form;
 use super::ragged::Ragged;
@@ -11,11 +9,20 @@ use crate::simd::Real;
 /// A difference below this share of its parts has lost too many digits, and is summed afresh.
 const CANCELLED: f64 = 1.0 / 8.0;
 
+/// A lookup reads this many entries whatever the bucket holds, which spares it a branch.
+const GLANCE: usize = 2;
+
+#[derive(Clone, Copy, Default)]
+struct Entry<T> {
+    column: u32,
+    row: u32,
+    value: T,
+}
+
 pub(super) struct Postings<T> {
-    /// Where each column's entries are.
-    spans: FxHashMap<u32, Range<u32>>,
-    /// (row, value), column after column.
-    entries: Vec<(u32, T)>,
+    /// Where the entries of each bucket start. A column's are all in one, maybe among others.
+    starts: Vec<u32>,
+    entries: Vec<Entry<T>>,
     /// For the forms that count unshared columns: each row's entries, and their metric to zero.
     rows: Ragged<T>,
     alone: Vec<T>,
@@ -23,32 +30,28 @@ pub(super) struct Postings<T> {
 
 impl<T: Real> Postings<T> {
     pub fn new(rows: Ragged<T>, form: Form) -> Self {
-        let mut spans = FxHashMap::<u32, Range<u32>>::default();
-        rows.entries.iter().for_each(|&(column, _)| spans.entry(column).or_default().end += 1);
-        let mut start = 0;
-        for span in spans.values_mut() {
-            let count = span.end;
-            *span = start..start;
-            start += count;
-        }
-        let mut entries = vec![(0, T::default()); rows.entries.len()];
-        for (row, row_entries) in rows.rows().enumerate() {
+        let buckets = (rows.entries.len() / 2).max(1);
+        let mut starts = vec![0; buckets + 1];
+        rows.entries.iter().for_each(|&(column, _)| starts[bucket(column, buckets)] += 1);
+        (0..buckets).for_each(|index| starts[index + 1] += starts[index]);
+        let mut entries = vec![Entry::default(); rows.entries.len() + GLANCE];
+        for (row, row_entries) in (0..).zip(rows.rows()) {
             for &(column, value) in row_entries {
-                let span = spans.entry(column).or_default();
-                entries[span.end as usize] = (row as u32, value);
-                span.end += 1;
+                let start = &mut starts[bucket(column, buckets)];
+                *start -= 1;
+                entries[*start as usize] = Entry { column, row, value };
             }
         }
         if form.needs_both() {
-            return Self { spans, entries, rows: Ragged::default(), alone: Vec::new() };
+            return Self { starts, entries, rows: Ragged::default(), alone: Vec::new() };
         }
         let alone = rows.rows().map(|row| merged(form, row, &[])).collect();
-        Self { spans, entries, rows, alone }
+        Self { starts, entries, rows, alone }
     }
 
     /// Adds to `metrics` what the rare entries of `point` give with each row.
     pub fn add(&self, form: Form, point: &[(u32, T)], metrics: &mut [T], spare: &mut [T]) {
-        if self.entries.is_empty() && point.is_empty() {
+        if self.entries.len() == GLANCE && point.is_empty() {
             return;
         }
         match form {
@@ -80,15 +83,31 @@ impl<T: Real> Postings<T> {
         }
     }
 
+    /// `term` must be 0 where the row has 0.
     #[inline(always)]
     fn scatter(&self, point: &[(u32, T)], out: &mut [T], term: impl Fn(T, T) -> T) {
-        for (column, z) in point {
-            let Some(span) = self.spans.get(column) else { continue };
-            for &(row, x) in &self.entries[span.start as usize..span.end as usize] {
-                out[row as usize] += term(x, *z);
-            }
+        let span = |column: u32| {
+            let index = bucket(column, self.starts.len() - 1);
+            (self.starts[index] as usize, self.starts[index + 1] as usize)
+        };
+        // Touching all buckets first lets their cache misses overlap.
+        black_box(point.iter().fold(0, |all, entry| all ^ self.entries[span(entry.0).0].row));
+        for &(column, z) in point {
+            let (start, end) = span(column);
+            let mut add = |entry: &Entry<T>| {
+                let x = select_unpredictable(entry.column == column, entry.value, T::default());
+                out[entry.row as usize] += term(x, z);
+            };
+            self.entries[start..][..GLANCE].iter().for_each(&mut add);
+            self.entries[start + GLANCE..end.max(start + GLANCE)].iter().for_each(add);
         }
     }
+}
+
+/// Fibonacci hashing.
+#[inline(always)]
+fn bucket(column: u32, buckets: usize) -> usize {
+    ((u64::from(column.wrapping_mul(0x9E37_79B9)) * buckets as u64) >> 32) as usize
 }
 
 #[inline(always)]

@@ -1,18 +1,20 @@
 //! Points together with the numbers that a plan computes once for each.
 
+use std::sync::Arc;
+
 use svm_kernels::{Point, Points};
 
 use super::plan::{Mask, Plan, Scale};
 use crate::parallel;
 
 pub(crate) struct Sample<'a> {
-    pub points: Points<'a>,
+    pub points: Arc<Points<'a>>,
     /// Per scale of the plan, its value on each point.
     scales: Vec<Vec<f64>>,
 }
 
 impl<'a> Sample<'a> {
-    pub(super) fn new(plan: &Plan, points: Points<'a>) -> Self {
+    pub(super) fn new(plan: &Plan, points: Arc<Points<'a>>) -> Self {
         let scales = plan.scales.iter().map(|scale| scale.on_all(&points)).collect();
         Self { points, scales }
     }

@@ -91,10 +91,12 @@ impl<T: Real> Strips<T> {
         self.packed.len()
     }
 
+    pub fn rows_of(&self, index: usize) -> &[usize] {
+        &self.rows[index * self.strip_len..self.rows.len().min((index + 1) * self.strip_len)]
+    }
+
     pub fn get(&self, engine: &Engine<'_>, index: usize) -> &Strip<T> {
-        let rows = &self.rows[index * self.strip_len..];
-        self.packed[index]
-            .get_or_init(|| Strip::pack(engine, &rows[..rows.len().min(self.strip_len)]))
+        self.packed[index].get_or_init(|| Strip::pack(engine, self.rows_of(index)))
     }
 
     /// Packs on all threads, before threads that read the strips in order would queue for them.

@@ -20,8 +20,14 @@ fn assert_plain(kernel: &Kernel, vectors: &Points<'_>, queries: &Points<'_>) {
     let largest = vectors.iter().chain(queries.iter()).map(|x| kernel.eval(x, x).abs());
     let error = 1e-13 * largest.fold(1.0, f64::max) * vectors.len() as f64;
     for level in levels() {
-        let scorer =
-            Scorer::with_level(kernel, vectors, terms.clone(), biases.into(), level).unwrap();
+        let scorer = Scorer::with_level(
+            kernel,
+            vectors.clone().into_owned().into(),
+            terms.clone(),
+            biases.into(),
+            level,
+        )
+        .unwrap();
         let (scores, signs) = (scorer.scores(queries).unwrap(), scorer.signs(queries).unwrap());
         assert!(scores.iter().zip(signs).all(|(&score, sign)| (score > 0.0) == (sign > 0.0)));
 
@@ -67,7 +73,7 @@ fn many_strips_score_as_one() {
 fn signs_are_right_where_f32_cannot_tell() {
     let (kernel, vectors) = ("rbf(gamma=1)".parse().unwrap(), Points::from_rows([[-1.0], [1.0]]));
     let terms = vec![Term { output: 0, start: 0, coefficients: vec![-1.0, 1.0] }];
-    let scorer = Scorer::new(&kernel, &vectors.unwrap(), terms, vec![0.0]).unwrap();
+    let scorer = Scorer::new(&kernel, vectors.unwrap(), terms, vec![0.0]).unwrap();
     let offsets: Vec<f64> = coefficients(200, 0).iter().map(|offset| offset * 1e-10).collect();
     let signs = scorer.signs(&Points::dense(&offsets[..], 200, 1).unwrap()).unwrap();
     assert!(signs.iter().zip(&offsets).all(|(sign, offset)| sign * offset > 0.0));
@@ -78,7 +84,7 @@ fn threads_change_no_bit() {
     let (vectors, queries) =
         (points(Shape::Wide, 500, false, 0), points(Shape::Wide, 333, false, 1));
     let kernel = "rbf(gamma=1)".parse().unwrap();
-    let scorer = Scorer::new(&kernel, &vectors, terms(500), vec![0.0; 2]).unwrap();
+    let scorer = Scorer::new(&kernel, vectors, terms(500), vec![0.0; 2]).unwrap();
     let [one, three] =
         [1, 3].map(|threads| on_threads(threads, || scorer.scores(&queries).unwrap()));
     assert_eq!(one, three);
@@ -87,6 +93,6 @@ fn threads_change_no_bit() {
 #[test]
 fn a_term_past_the_vectors_is_refused() {
     let vectors = points(Shape::Narrow, 3, false, 0);
-    let scorer = Scorer::new(&Kernel::linear(), &vectors, terms(4), vec![0.0; 2]);
+    let scorer = Scorer::new(&Kernel::linear(), vectors, terms(4), vec![0.0; 2]);
     assert!(matches!(scorer, Err(Error::Shape { .. })));
 }

@@ -94,6 +94,19 @@ fn a_users_kernel_joins_a_formula() {
 }
 
 #[test]
+fn a_narrow_kernel_skips_only_what_vanishes() {
+    for formula in ["rbf(gamma=2)", "rbf(gamma=9) + laplacian_l1(gamma=8) * matern32(sigma=1)"] {
+        for is_sparse in [false, true] {
+            let (kernel, points) =
+                (formula.parse().unwrap(), points(Shape::Clustered, 2500, is_sparse, 0));
+            assert_plain(&kernel, &points);
+            let gram = KernelGram::new(&kernel, &points, &Options::default()).unwrap();
+            assert!(gram.costs(2500).block > 4, "{formula} is not taken as narrow");
+        }
+    }
+}
+
+#[test]
 fn the_stated_errors_are_small() {
     let (kernel, points) = ("rbf(gamma=0.5)".parse().unwrap(), points(Shape::Wide, 300, false, 0));
     let gram = KernelGram::new(&kernel, &points, &Options::default()).unwrap();

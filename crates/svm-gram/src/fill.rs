@@ -1,0 +1,57 @@
+//! Writing tiles out to memory, for blocks, the cache and whole matrices.
+
+use crate::gram::proceed;
+use crate::simd::Real;
+use crate::tile::{BATCH, Engine, Sample, Strips, WIDTH, Workspace};
+use crate::{Cancel, Error, parallel};
+
+/// Writes the entries of all rows of `strips` for each of `columns`, which index `sample`.
+/// `out` is cut into one equal part a column.
+pub(crate) fn fill<T: Real>(
+    engine: &Engine<'_>,
+    strips: &Strips<T>,
+    sample: &Sample<'_>,
+    columns: &[usize],
+    out: &mut [T],
+    cancel: Cancel<'_>,
+) -> Result<(), Error> {
+    if out.is_empty() || strips.rows.is_empty() {
+        return Ok(());
+    }
+    strips.pack_all(engine);
+    let (stride, work) = (out.len() / columns.len(), out.len() * engine.cost());
+    // Threads share a few columns by bands of strips, or each would wait to read all the rows.
+    let (share, band) = match columns.len() <= BATCH {
+        true => (BATCH, parallel::share(strips.count(), work, 1, usize::MAX)),
+        false => (parallel::share(columns.len(), work, WIDTH, BATCH), strips.count()),
+    };
+    parallel::for_chunks(out, share * stride, work, |index, out| {
+        let columns = &columns[index * share..][..out.len() / stride];
+        let batch = engine.batch(sample, columns.iter().copied());
+        let original = |at: usize| sample.points.row(columns[at]);
+        let mut bands: Vec<Vec<&mut [T]>> = Vec::new();
+        bands.resize_with(strips.count().div_ceil(band), Vec::new);
+        for column in out.chunks_mut(stride) {
+            let pieces = column.chunks_mut(band * strips.strip_len);
+            bands.iter_mut().zip(pieces).for_each(|(band, piece)| band.push(piece));
+        }
+        parallel::for_chunks(&mut bands, 1, work, |index, bands| {
+            let mut workspace = Workspace::default();
+            for (at, index) in (index * band..strips.count()).take(band).enumerate() {
+                proceed(cancel)?;
+                let strip = strips.get(engine, index);
+                let (start, len) = (at * strips.strip_len, strip.rows.len());
+                for tile in batch.tiles() {
+                    let entries =
+                        engine.tile(strip, &batch, tile.clone(), &original, &mut workspace);
+                    for (out, entries) in
+                        bands[0][tile].iter_mut().zip(entries.chunks(strip.stride))
+                    {
+                        out[start..][..len].copy_from_slice(&entries[..len]);
+                    }
+                }
+            }
+            Ok(())
+        })
+    })
+}
