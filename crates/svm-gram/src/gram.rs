@@ -23,6 +23,11 @@ pub trait Gram: Sync {
         Accuracy { largest, error: f64::EPSILON * largest }
     }
 
+    /// The share of that error which the entries of one column can have.
+    fn error_share(&self, _column: usize) -> f64 {
+        1.0
+    }
+
     /// If other rows are known to equal this one, the first of them all.
     fn twin(&self, _row: usize) -> Option<usize> {
         None

@@ -28,6 +28,8 @@ pub struct KernelGram<'a> {
     double: Prepared<Strips<f64>>,
     twins: Vec<Option<u32>>,
     diagonal: OnceLock<Vec<f64>>,
+    /// Empty if all are 1.
+    error_shares: Vec<f64>,
 }
 
 impl<'a> KernelGram<'a> {
@@ -36,7 +38,8 @@ impl<'a> KernelGram<'a> {
         let mut engine = Engine::new(kernel, points.view().into(), options.level)?;
         engine.remember_rows();
         let cache = Cache::new(points.len(), options)?;
-        let gram = Self {
+        let mut gram = Self {
+            error_shares: Vec::new(),
             kernel: kernel.clone(),
             twins: twins::find(points, engine.conversion_work(points.len()) / 4),
             cells: engine.falls_with_distance().then(|| Cells::new(kernel, points)).flatten(),
@@ -48,6 +51,11 @@ impl<'a> KernelGram<'a> {
         };
         if !gram.accuracy(Precision::Double).largest.is_finite() {
             Error::check_finite(gram.diagonal(), 1, |row, _| (row, row))?;
+        }
+        if kernel.is_proven_psd() && gram.engine.grows_with_points() {
+            // |k(x, z)| ≤ √(k(x, x) k(z, z)), so one huge row does not blur all the others.
+            let largest = gram.diagonal().iter().fold(f64::MIN_POSITIVE, |a, &b| a.max(b));
+            gram.error_shares = gram.diagonal().iter().map(|own| (own / largest).sqrt()).collect();
         }
         Ok(gram)
     }
@@ -100,6 +108,10 @@ impl Gram for KernelGram<'_> {
             Precision::Single => self.engine.accuracy::<f32>(&self.engine.extent),
             Precision::Double => self.engine.accuracy::<f64>(&self.engine.extent),
         }
+    }
+
+    fn error_share(&self, column: usize) -> f64 {
+        self.error_shares.get(column).copied().unwrap_or(1.0)
     }
 
     fn twin(&self, row: usize) -> Option<usize> {

@@ -34,7 +34,7 @@ pub struct Probabilities {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Need {
+pub(crate) enum Need {
     Scores,
     /// Only the signs that decide the vote, which are faster to find.
     Signs,

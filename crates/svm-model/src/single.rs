@@ -2,7 +2,14 @@
 
 use svm_kernels::Point;
 
-use crate::{Model, Result, Task, error::require, model::Basis, pairs::winner, scaling::Entries};
+use crate::{
+    Model, Result, Task,
+    error::require,
+    model::Basis,
+    pairs::{has_champion, winner},
+    predict::Need,
+    scaling::Entries,
+};
 
 /// The prediction for one row.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -42,6 +49,9 @@ impl Model {
                 let longest = longest.unwrap_or(Point::Dense(&[]));
                 // Only the buffers that a first row sets up matter here, not how it scores.
                 let _ = scorer.score_into(longest, room, &mut scratch.scores);
+                if self.task() != Task::Regress {
+                    let _ = scorer.signs_into(longest, room, &|_| true, &mut scratch.scores);
+                }
                 if let Some(scaling) = &vectors.scaling {
                     scratch.scaled = scaling.room(longest.values().len());
                 }
@@ -55,7 +65,8 @@ impl Model {
     /// # Panics
     /// May panic if `scratch` was made by another model.
     pub fn predict_one(&self, row: Point, scratch: &mut Scratch) -> Result<Prediction> {
-        self.score_one(row, scratch)?;
+        let need = if self.task() == Task::Regress { Need::Scores } else { Need::Signs };
+        self.fill(row, need, scratch)?;
         Ok(match self.task() {
             Task::Regress => Prediction::Value(scratch.scores[0]),
             _ => Prediction::Class(winner(&scratch.scores, &mut scratch.votes)),
@@ -67,11 +78,11 @@ impl Model {
     /// # Panics
     /// May panic if `scratch` was made by another model.
     pub fn score_one<'s>(&self, row: Point, scratch: &'s mut Scratch) -> Result<&'s [f64]> {
-        self.fill(row, scratch)?;
+        self.fill(row, Need::Scores, scratch)?;
         Ok(&scratch.scores)
     }
 
-    fn fill(&self, row: Point, scratch: &mut Scratch) -> Result<()> {
+    fn fill(&self, row: Point, need: Need, scratch: &mut Scratch) -> Result<()> {
         self.check_row(row)?;
         let out = &mut scratch.scores;
         let Basis::Vectors(vectors) = &self.basis else {
@@ -82,7 +93,12 @@ impl Model {
             Some(scaling) => scaling.apply_one(row, &mut scratch.scaled),
             None => row,
         };
-        Ok(vectors.scorer(&self.expansion)?.score_into(row, room, out)?)
+        let scorer = vectors.scorer(&self.expansion)?;
+        let suffices = |signs: &[f64]| has_champion(signs, self.classes.len());
+        Ok(match need {
+            Need::Scores => scorer.score_into(row, room, out),
+            Need::Signs => scorer.signs_into(row, room, &suffices, out),
+        }?)
     }
 
     /// A lone point, unlike `Points`, has been checked by no constructor.

@@ -206,7 +206,7 @@ impl<'a> Descent<'a> {
         self.pace.record(&self.gradient, &goal, &outcome);
         self.iterations += outcome.iterations;
         self.objective -= outcome.gain;
-        Ok(self.doubt.record(&outcome.moved))
+        Ok(self.doubt.record(&self.gradient, &outcome.moved))
     }
 
     /// Claims no more than f64 can tell, and refuses a point whose sums mean nothing.

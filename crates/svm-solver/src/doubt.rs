@@ -54,10 +54,11 @@ impl Doubt {
     }
 
     /// Notes a round's moves, and returns the doubt that they alone bring.
-    pub fn record(&mut self, moves: &[Move]) -> f64 {
-        let square = |length: f64| (length * self.accuracy.error).powi(2);
+    pub fn record(&mut self, gradient: &Gradient<'_>, moves: &[Move]) -> f64 {
         let mut travelled = 0.0;
         for &Move { row, old, new } in moves {
+            let error = self.accuracy.error * gradient.error_share(row);
+            let square = |length: f64| (length * error).powi(2);
             self.distance += square(new - self.origin[row]) - square(old - self.origin[row]);
             travelled += square(new - old);
         }

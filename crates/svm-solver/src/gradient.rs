@@ -66,6 +66,11 @@ impl<'a> Gradient<'a> {
         (0..self.program.rows.len()).map(|row| self.coefficient(row)).collect()
     }
 
+    /// The share of the matrix's error that a row's column can have.
+    pub fn error_share(&self, row: usize) -> f64 {
+        self.gram.error_share(self.program.rows[row])
+    }
+
     pub fn set_precision(&mut self, precision: Precision) {
         (self.precision, self.view) = (precision, None);
     }

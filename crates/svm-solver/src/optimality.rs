@@ -56,7 +56,8 @@ impl Gradient<'_> {
     /// The doubt that even f64 leaves in a sum.
     pub fn resolution(&self) -> f64 {
         let error = self.gram.accuracy(Precision::Double).error;
-        let coefficients = self.coefficients();
+        let weighted = |row| self.coefficient(row) * self.error_share(row);
+        let coefficients: Vec<f64> = (0..self.program.rows.len()).map(weighted).collect();
         let largest =
             coefficients.iter().fold(f64::MIN_POSITIVE, |most, beta| beta.abs().max(most));
         error

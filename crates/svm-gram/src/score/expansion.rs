@@ -9,7 +9,7 @@ use svm_kernels::Point;
 use super::Term;
 use crate::Precision;
 use crate::simd::{Buffer, Real};
-use crate::tile::{Batch, Engine, Strips, WIDTH, Workspace};
+use crate::tile::{BATCH, Batch, Engine, Strips, WIDTH, Workspace};
 
 /// The roundings, relative to Σ |β k|, of a coefficient and of summing a strip.
 const SUMMING_ROUNDOFFS: f64 = 4.0;
@@ -78,8 +78,9 @@ impl<T: Real> Expansion<T> {
         scores: &mut [f64],
     ) {
         let is_rough = T::PRECISION == Precision::Single;
-        let mut masses =
-            vec![0.0; if is_rough && engine.has_relative_errors() { batch.len() } else { 0 }];
+        let mut masses = [0.0; BATCH];
+        let masses =
+            &mut masses[..if is_rough && engine.has_relative_errors() { batch.len() } else { 0 }];
         for (index, pieces) in self.pieces.iter().enumerate() {
             let strip = self.strips.get(engine, index);
             for columns in batch.tiles() {
@@ -97,7 +98,7 @@ impl<T: Real> Expansion<T> {
             }
         }
         if is_rough {
-            self.mark_doubtful(engine, batch, &masses, scores);
+            self.mark_doubtful(engine, batch, masses, scores);
         }
     }
 

@@ -1,14 +1,16 @@
 //! Evaluating support-vector expansions, f(z) = Σ βᵢ k(xᵢ, z) + b, many at once.
 
 mod expansion;
+mod one;
 
 use std::sync::{Arc, OnceLock};
 
-use svm_kernels::{Kernel, Point, Points};
+use svm_kernels::{Kernel, Points};
 
 use self::expansion::Expansion;
+pub use self::one::Scratch;
 use crate::simd::Real;
-use crate::tile::{BATCH, Batch, Engine, Masked, Sample, WIDTH, Workspace};
+use crate::tile::{BATCH, Engine, Sample, WIDTH, Workspace};
 use crate::{Error, Level, linear, parallel};
 
 /// A run of vectors and their coefficients in one output's expansion.
@@ -28,16 +30,8 @@ pub struct Scorer {
     engine: Engine<'static>,
     terms: Vec<Term>,
     biases: Vec<f64>,
-    single: OnceLock<Expansion<f32>>,
+    single: OnceLock<Option<Expansion<f32>>>,
     double: OnceLock<Expansion<f64>>,
-}
-
-/// The memory that scoring one point needs. Once it has served one, it serves the next of that
-/// size without allocating.
-pub struct Scratch {
-    batch: Batch<f64>,
-    workspace: Workspace<f64>,
-    masked: Masked,
 }
 
 impl Scorer {
@@ -118,14 +112,9 @@ impl Scorer {
         points: &Points<'_>,
         suffices: &dyn Fn(&[f64]) -> bool,
     ) -> Result<Vec<f64>, Error> {
-        let rough = self.engine.accuracy::<f32>(&self.engine.extent);
-        // For a few points, the doubtful ones' second pass costs more than f32 saves.
-        if rough.error > 1e-3 * rough.largest || rough.error.is_infinite() || points.len() < BATCH {
-            return self.scores(points);
-        }
+        let Some(single) = self.single() else { return self.scores(points) };
         self.kernel.check_points(points)?;
         let (sample, outputs) = (self.engine.sample(points.view()), self.biases.len());
-        let single = self.single.get_or_init(|| Expansion::new(&self.engine, &self.terms, outputs));
         let mut signs = self.evaluate(single, &sample, &(0..points.len()).collect::<Vec<_>>())?;
 
         let is_doubtful =
@@ -133,6 +122,9 @@ impl Scorer {
         let doubtful: Vec<usize> = (0..points.len())
             .filter(|row| is_doubtful(&signs[row * outputs..][..outputs]))
             .collect();
+        if doubtful.is_empty() {
+            return Ok(signs);
+        }
         let scores = self.evaluate(self.double(), &sample, &doubtful)?;
         for (&row, scores) in doubtful.iter().zip(scores.chunks(outputs.max(1))) {
             if !scores.iter().all(|score| score.is_finite()) {
@@ -143,29 +135,14 @@ impl Scorer {
         Ok(signs)
     }
 
-    /// Memory for [`score_into`](Self::score_into).
-    pub fn scratch(&self) -> Scratch {
-        let (batch, workspace, masked) =
-            (self.engine.empty_batch(1), Workspace::default(), Masked::default());
-        let mut scratch = Scratch { batch, workspace, masked };
-        scratch.batch.reserve_rare(self.engine.rows.points.columns().min(1 << 12));
-        scratch
-    }
-
-    /// Writes the outputs of one point, with the bits that [`scores`](Self::scores) gives, on
-    /// the calling thread.
-    pub fn score_into(
-        &self,
-        point: Point<'_>,
-        scratch: &mut Scratch,
-        out: &mut [f64],
-    ) -> Result<(), Error> {
-        Error::check_count("outputs", self.biases.len(), out.len())?;
-        self.kernel.check_point(point)?;
-        self.engine.refill(&mut scratch.batch, point, &mut scratch.masked);
-        out.copy_from_slice(&self.biases);
-        self.double().add(&self.engine, &scratch.batch, &|_| point, &mut scratch.workspace, out);
-        if out.iter().all(|score| score.is_finite()) { Ok(()) } else { Err(overflow(0)) }
+    /// The expansion in f32, unless that precision would leave most signs in doubt.
+    fn single(&self) -> Option<&Expansion<f32>> {
+        let expand = || {
+            let rough = self.engine.accuracy::<f32>(&self.engine.extent);
+            let is_useful = rough.error.is_finite() && rough.error <= 1e-3 * rough.largest;
+            is_useful.then(|| Expansion::new(&self.engine, &self.terms, self.biases.len()))
+        };
+        self.single.get_or_init(expand).as_ref()
     }
 
     fn double(&self) -> &Expansion<f64> {

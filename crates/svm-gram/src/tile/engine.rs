@@ -11,7 +11,8 @@ use super::accuracy::{Bounds, steepness};
 use super::layout::{Form, Layout};
 use super::metric::Operands;
 use super::plan::{Channel, Plan, Step};
-use super::{BATCH, Batch, Extent, Masked, PANEL, Sample, Strip, maps};
+use super::steps::Tile;
+use super::{BATCH, Batch, Extent, Masked, PANEL, Sample, Strip};
 use crate::simd::{Buffer, Real};
 use crate::{Accuracy, Error, parallel};
 
@@ -145,6 +146,11 @@ impl<'a> Engine<'a> {
             && self.plan.channels.iter().all(|channel| channel.metric == Metric::Dot)
     }
 
+    /// Whether the entries, and so their errors, grow with the points, as a polynomial's do.
+    pub fn grows_with_points(&self) -> bool {
+        self.plan.scales.is_empty() && self.layouts.iter().all(|layout| layout.form == Form::Dot)
+    }
+
     /// Whether an entry is at most the kernel of two numbers as far apart as its points are.
     pub fn falls_with_distance(&self) -> bool {
         let is_distance = |channel: &Channel| {
@@ -196,69 +202,5 @@ impl<'a> Engine<'a> {
         let tile = Tile { engine: self, strip, batch, original, columns, metrics };
         tile.evaluate(&self.plan.root, out, spare);
         out
-    }
-}
-
-/// A tile whose metrics are known.
-struct Tile<'t, 'p, T> {
-    engine: &'t Engine<'t>,
-    strip: &'t Strip<T>,
-    batch: &'t Batch<T>,
-    original: &'t dyn Fn(usize) -> Point<'p>,
-    columns: Range<usize>,
-    metrics: &'t [T],
-}
-
-impl<T: Real> Tile<'_, '_, T> {
-    fn evaluate(&self, step: &Step, out: &mut [T], spare: &mut [T]) {
-        let (level, len) = (self.engine.level, out.len());
-        match step {
-            Step::Base { channel, map } => {
-                maps::apply(level, *map, &self.metrics[channel * len..][..len], out)
-            }
-            Step::Constant(value) => out.fill(T::of(*value)),
-            Step::Sum(terms) => {
-                let (values, spare) = spare.split_at_mut(len);
-                for (index, (weight, term)) in terms.iter().enumerate() {
-                    let weight = T::of(*weight);
-                    self.evaluate(term, values, spare);
-                    match index {
-                        0 => maps::combine(level, out, values, |_, value| weight * value),
-                        _ => maps::combine(level, out, values, |sum, value| sum + weight * value),
-                    }
-                }
-            }
-            Step::Product(factors) => {
-                let (values, spare) = spare.split_at_mut(len);
-                self.evaluate(&factors[0], out, spare);
-                for factor in &factors[1..] {
-                    self.evaluate(factor, values, spare);
-                    maps::combine(level, out, values, |product, value| product * value);
-                }
-            }
-            Step::Scaled { scale, inner, .. } => {
-                self.evaluate(inner, out, spare);
-                for (&z, out) in self.batch.scales[*scale][self.columns.clone()]
-                    .iter()
-                    .zip(out.chunks_mut(self.strip.stride))
-                {
-                    maps::combine(level, out, &self.strip.scales[*scale], |value, x| {
-                        value * (x * z)
-                    });
-                }
-            }
-            Step::Plain { kernel, mask, .. } => {
-                let (mut masked_x, mut masked_z) = (Masked::default(), Masked::default());
-                out.fill(T::default());
-                for (column, out) in self.columns.clone().zip(out.chunks_mut(self.strip.stride)) {
-                    let z = masked_z.of((self.original)(column), mask);
-                    for (out, &row) in out.iter_mut().zip(&self.strip.rows) {
-                        *out = T::of(
-                            kernel.eval(masked_x.of(self.engine.rows.points.row(row), mask), z),
-                        );
-                    }
-                }
-            }
-        }
     }
 }

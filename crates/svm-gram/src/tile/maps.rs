@@ -84,16 +84,22 @@ fn matern<S: Simd, T: Real>(simd: S, square: T::Vector<S>, rate: f64, curve: f64
     polynomial * exp2::<S, T>(simd, radius * T::of(-LOG2_E))
 }
 
-/// Replaces each value of `out` by `combined` of it and the value of `other` in the same place.
-pub(super) fn combine<T: Real>(
-    level: Level,
-    out: &mut [T],
-    other: &[T],
-    combined: impl Fn(T, T) -> T,
-) {
-    dispatch!(level, _ => {
-        for (out, &other) in out.iter_mut().zip(other) {
-            *out = combined(*out, other);
+/// out = own · out + weight · other.
+pub(super) fn add<T: Real>(level: Level, own: T, out: &mut [T], weight: T, other: &[T]) {
+    dispatch!(level, simd => {
+        let (own, weight) = (own.splat(simd), weight.splat(simd));
+        for (out, other) in T::lines_mut(out).iter_mut().zip(T::lines(other)) {
+            T::load(simd, other).mul_add(weight, T::load(simd, out) * own).store_array(out);
+        }
+    });
+}
+
+/// out = out · (factor · other).
+pub(super) fn multiply<T: Real>(level: Level, out: &mut [T], factor: T, other: &[T]) {
+    dispatch!(level, simd => {
+        let factor = factor.splat(simd);
+        for (out, other) in T::lines_mut(out).iter_mut().zip(T::lines(other)) {
+            (T::load(simd, out) * (T::load(simd, other) * factor)).store_array(out);
         }
     });
 }

@@ -18,6 +18,7 @@ mod plan;
 mod ragged;
 mod rare;
 mod sample;
+mod steps;
 mod strip;
 mod sums;
 

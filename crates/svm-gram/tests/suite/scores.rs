@@ -41,6 +41,8 @@ fn assert_plain(kernel: &Kernel, vectors: &Points<'_>, queries: &Points<'_>) {
             assert!((0..2).all(is_near), "{kernel} at {level:?}: {found:?} for {expected:?}");
             scorer.score_into(query, &mut scratch, &mut alone).unwrap();
             assert_eq!(alone, found);
+            scorer.signs_into(query, &mut scratch, &|_| false, &mut alone).unwrap();
+            assert_eq!(alone.map(|sign| sign > 0.0), [found[0] > 0.0, found[1] > 0.0]);
         }
     }
 }

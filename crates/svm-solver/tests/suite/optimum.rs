@@ -1,7 +1,7 @@
 use proptest::prelude::*;
 use proptest::sample::select;
 use svm_gram::Options;
-use svm_kernels::laws;
+use svm_kernels::{Points, laws};
 use svm_solver::{Error, Settings, solve};
 
 use crate::oracle::{CSvc, Case, EpsilonSvr, FORMULATIONS, NuSvc, within};
@@ -48,6 +48,15 @@ fn a_narrow_kernel_meets_it() {
 fn an_indefinite_kernel_reaches_a_stationary_point() {
     let case = Case::new(CSvc, "sigmoid(gamma=2, coef0=-1)".parse().unwrap(), [300, 3], 10.0, 0);
     case.assert_optimal(&case.solve(&within(1e-6)).unwrap(), 1e-6);
+}
+
+#[test]
+fn one_huge_row_does_not_blur_the_others() {
+    let mut case = Case::new(CSvc, "poly(degree=4, coef0=1)".parse().unwrap(), [200, 3], 1.0, 0);
+    let mut values = case.points.values().to_vec();
+    values[0] = 60.0;
+    case.points = Points::dense(values, 200, 3).unwrap();
+    case.assert_optimal(&case.solve(&within(1e-3)).unwrap(), 1e-3);
 }
 
 #[test]
