@@ -64,6 +64,9 @@ pub enum Error {
     /// A width or a column's name has yet to be looked up in the data.
     #[error("{0}")]
     Unresolved(String),
+    /// A width was left to data whose variance overflows or underflows.
+    #[error("the features are spread too {0} to give gamma; scale them by their range")]
+    Spread(&'static str),
     /// The kernel's value is NaN or infinite.
     #[error("the kernel overflows or is undefined on rows {0} and {1}; try scaling the data")]
     Overflow(usize, usize),

@@ -58,4 +58,3 @@ pub use metric::Metric;
 pub use parameters::Parameter;
 pub use point::Point;
 pub use points::Points;
-pub use scale::scale_gamma;

@@ -8,10 +8,13 @@ use crate::{Columns, Error, Kernel, Metric, Node, Points};
 impl Kernel {
     /// The kernel made ready for this training data, or the reason why it cannot be.
     ///
-    /// Each missing width follows [`scale_gamma`](crate::scale_gamma) on the columns that its part
-    /// sees; for `laplacian_l1` the mean absolute deviation stands in for the variance. The data are
-    /// not read unless a width is missing. Names of columns must have been looked up by
-    /// [`Kernel::with_named_columns`].
+    /// Each missing width follows scikit-learn's `scale` on the columns that its part sees:
+    /// γ = 1 / (columns × variance of all entries), or 1 where they do not vary. For `laplacian_l1`
+    /// the mean absolute deviation stands in for the variance. A row's weight counts as that many
+    /// copies of it.
+    ///
+    /// The data are not read unless a width is missing. Names of columns must have been looked up
+    /// by [`Kernel::with_named_columns`].
     pub fn resolve(&self, points: &Points, weights: Option<&[f64]>) -> Result<Kernel, Error> {
         self.resolve_within(points, weights, &Columns::range(..))
     }
@@ -38,17 +41,12 @@ impl Kernel {
         let mut known = HashMap::new();
         self.fill_widths(features, &mut |visible, metric| {
             let is_l1 = metric == Metric::L1;
-            *known.entry((visible.clone(), is_l1)).or_insert_with(|| {
+            let find = || {
                 let entries = Entries::new(points, weights, visible);
                 if is_l1 { entries.l1_gamma() } else { entries.gamma() }
-            })
+            };
+            known.entry((visible.clone(), is_l1)).or_insert_with(find).clone()
         })
-    }
-
-    /// The kernel with every missing width set from one γ, as by [`Kernel::resolve`].
-    /// A γ that is not positive and finite sets none, which [`Kernel::check_resolved`] reports.
-    pub fn with_default_gamma(&self, gamma: f64) -> Kernel {
-        self.fill_widths(&Columns::range(..), &mut |_, _| gamma).unwrap_or_else(|_| self.clone())
     }
 
     /// The kernel with its names of columns turned into numbers, `names[i]` being that of column i.
@@ -79,7 +77,7 @@ impl Kernel {
     fn fill_widths(
         &self,
         visible: &Columns,
-        gamma: &mut dyn FnMut(&Columns, Metric) -> f64,
+        gamma: &mut dyn FnMut(&Columns, Metric) -> Result<f64, Error>,
     ) -> Result<Kernel, Error> {
         if !self.needs_gamma() {
             return Ok(self.clone());
@@ -87,7 +85,7 @@ impl Kernel {
         let mut node = self.node().clone();
         let mut narrowed = None;
         match &mut node {
-            Node::Base(base) => base.fill_gamma(gamma(visible, base.metric()))?,
+            Node::Base(base) => base.fill_gamma(gamma(visible, base.metric())?)?,
             Node::Columns(_, columns) => narrowed = Some(columns.intersection(visible)),
             _ => {}
         }

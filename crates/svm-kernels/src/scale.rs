@@ -4,21 +4,10 @@ use std::ops::{Range, RangeInclusive};
 
 use rayon::prelude::*;
 
-use crate::{Columns, Points};
+use crate::{Columns, Error, Points};
 
 /// Stored values in a block of rows. Blocks are summed in order, so threads change no bit.
 const BLOCK: usize = 1 << 18;
-
-/// γ = 1 / (columns × variance of all entries), or 1 where they do not vary: scikit-learn's `scale`.
-///
-/// A row's weight counts as that many copies of it. The result is always positive and finite.
-/// It takes one pass over the stored values, on the ambient rayon pool if they are many.
-///
-/// # Panics
-/// Unless there is one weight for each row.
-pub fn scale_gamma(points: &Points, weights: Option<&[f64]>) -> f64 {
-    Entries::new(points, weights, &Columns::range(..)).gamma()
-}
 
 /// The entries of some columns, pooled. Each row has `width`: those that it stores, and zeros.
 pub(crate) struct Entries<'a> {
@@ -30,7 +19,6 @@ pub(crate) struct Entries<'a> {
 
 impl<'a> Entries<'a> {
     pub fn new(points: &'a Points, weights: Option<&'a [f64]>, columns: &Columns) -> Self {
-        assert!(weights.is_none_or(|all| all.len() == points.len()), "one weight for each row");
         let width = columns.count_below(points.columns());
         let (points, span) = match columns.ranges() {
             [span] => (points.view(), span.clone()),
@@ -39,18 +27,27 @@ impl<'a> Entries<'a> {
         Entries { points, weights, span, width }
     }
 
-    /// 1 / (columns × variance)
-    pub fn gamma(&self) -> f64 {
-        self.moments().map_or(1.0, |(_, squares)| rate_of(squares))
+    /// 1 / (columns × variance), or 1 where the entries do not vary.
+    pub fn gamma(&self) -> Result<f64, Error> {
+        let Some((mean, squares)) = self.moments() else { return Ok(1.0) };
+        let have_vanished = |deviation: f64| deviation > 0.0 && !deviation.powi(2).is_normal();
+        if squares == 0.0 && have_vanished(self.deviation(mean)) {
+            return Err(Error::Spread("narrowly"));
+        }
+        rate_of(squares)
     }
 
     /// 1 / (columns × mean absolute deviation), which does the same for an L1 distance.
-    pub fn l1_gamma(&self) -> f64 {
-        let Some((mean, _)) = self.moments() else { return 1.0 };
+    pub fn l1_gamma(&self) -> Result<f64, Error> {
+        self.moments().map_or(Ok(1.0), |(mean, _)| rate_of(self.deviation(mean)))
+    }
+
+    /// A row's sum of absolute deviations from `mean`, on average.
+    fn deviation(&self, mean: f64) -> f64 {
         let [deviation, _] = self.mean_over_rows(|stored, zeros| {
             [stored.iter().map(|value| (value - mean).abs()).sum::<f64>() + zeros * mean.abs(), 0.0]
         });
-        rate_of(deviation)
+        deviation
     }
 
     /// The mean of the entries, and a row's sum of squared deviations from it on average.
@@ -96,14 +93,13 @@ impl<'a> Entries<'a> {
     }
 }
 
-/// 1 / spread, kept positive and finite.
-fn rate_of(spread: f64) -> f64 {
-    if spread <= 0.0 {
-        1.0
-    } else if spread.is_finite() {
-        spread.recip().clamp(f64::MIN_POSITIVE, f64::MAX)
-    } else {
-        f64::MIN_POSITIVE
+/// 1 / spread. One that had lost its digits would silently give another model.
+fn rate_of(spread: f64) -> Result<f64, Error> {
+    match spread.recip() {
+        _ if spread <= 0.0 && spread.is_finite() => Ok(1.0),
+        rate if rate.is_normal() && spread.is_normal() => Ok(rate),
+        rate if rate > 1.0 => Err(Error::Spread("narrowly")),
+        _ => Err(Error::Spread("widely")),
     }
 }
 

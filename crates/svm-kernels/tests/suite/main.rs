@@ -9,10 +9,15 @@ mod resolve;
 mod text;
 mod values;
 
-use svm_kernels::Kernel;
+use svm_kernels::{Kernel, Points};
 
 fn kernel(formula: &str) -> Kernel {
     formula.parse().unwrap_or_else(|error| panic!("{error}"))
+}
+
+/// The gamma that a bare `rbf` takes from these rows.
+fn scale_gamma(points: &Points, weights: Option<&[f64]>) -> f64 {
+    kernel("rbf").resolve(points, weights).unwrap().parameters()[0].value.unwrap()
 }
 
 #[track_caller]

@@ -1,9 +1,9 @@
 use nalgebra::Matrix2;
 use proptest::prelude::*;
 use serde_json::json;
-use svm_kernels::{Columns, Kernel, Point, Points, laws, scale_gamma};
+use svm_kernels::{Columns, Kernel, Point, Points, laws};
 
-use crate::{assert_close, assert_refused, kernel};
+use crate::{assert_close, assert_refused, kernel, scale_gamma};
 
 proptest! {
     #![proptest_config(laws::config(256))]

@@ -1,7 +1,7 @@
 use proptest::prelude::*;
-use svm_kernels::{Columns, Points, laws, scale_gamma};
+use svm_kernels::{Columns, Points, laws};
 
-use crate::{assert_close, assert_refused, kernel};
+use crate::{assert_close, assert_refused, kernel, scale_gamma};
 
 fn two_pass_gamma(points: &Points) -> f64 {
     let matrix = points.to_matrix();
@@ -45,7 +45,24 @@ fn scale_gamma_survives_degenerate_data() {
     assert_eq!(gamma(&[1e12, 1e12 + 2.0]), 1.0);
     assert_close(gamma(&[-1e150, 1e150]), 1e-300);
     assert_close(gamma(&[-1e-150, 1e-150]), 1e300);
-    assert_eq!(gamma(&[-1e308, 1e308]), f64::MIN_POSITIVE);
+    assert_eq!(gamma(&[1e-200; 3]), 1.0);
+}
+
+#[test]
+fn a_variance_beyond_the_arithmetic_is_refused() {
+    let resolve = |formula, size: f64| {
+        kernel(formula).resolve(&Points::from_rows([[-size], [size]]).unwrap(), None)
+    };
+    for formula in ["rbf", "laplacian", "sigmoid", "linear + matern32"] {
+        for size in [1e155, 1e300, f64::MAX] {
+            assert_refused(resolve(formula, size), "too widely");
+        }
+        for size in [1e-155, 1e-200, 1e-320] {
+            assert_refused(resolve(formula, size), "too narrowly");
+        }
+    }
+    assert_refused(resolve("laplacian_l1", f64::MAX), "too widely");
+    assert!(resolve("laplacian_l1", 1e300).is_ok() && resolve("rbf(gamma=1)", 1e300).is_ok());
 }
 
 #[test]
@@ -85,12 +102,6 @@ fn the_l1_laplacian_follows_the_mean_absolute_deviation() {
         let resolved = kernel("laplacian_l1 * rbf").resolve(&points, None);
         assert_eq!(resolved, Ok(kernel("laplacian_l1(gamma=0.25) * rbf(gamma=0.125)")));
     }
-}
-
-#[test]
-fn an_invalid_default_gamma_resolves_nothing() {
-    assert_eq!(kernel("rbf").with_default_gamma(2.0), kernel("rbf(gamma=2)"));
-    assert_refused(kernel("rbf").with_default_gamma(-2.0).check_resolved(), "no width yet");
 }
 
 #[test]

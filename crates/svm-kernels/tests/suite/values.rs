@@ -99,7 +99,8 @@ fn the_deepest_normalize_evaluates() {
 #[test]
 fn kernels_of_distance_vanish_far_away() {
     for name in ["rbf", "laplacian", "matern32", "matern52", "rational_quadratic"] {
-        assert_eq!(kernel(name).with_default_gamma(1.0).eval(X, Point::Dense(&[1e200])), 0.0);
+        let settled = kernel(name).resolve(&Points::from_rows([[0.0]]).unwrap(), None).unwrap();
+        assert_eq!(settled.eval(X, Point::Dense(&[1e200])), 0.0);
     }
 }
 

@@ -37,6 +37,21 @@ fn an_overflowing_kernel_is_an_error() {
 }
 
 #[test]
+fn a_default_gamma_beyond_the_arithmetic_is_an_error_whose_advice_works() {
+    let sample = Sample::classes(27, 40, 3, SIGNS);
+    let labels = "ksvm train data --scale range -q -o m; ksvm predict m data";
+    let expected = holding(&sample).ok(labels);
+    for unit in [1e300, 1e-200] {
+        let sandbox = holding(&sample.clone().map(|_, x| unit * x));
+        for command in ["train", "tune"] {
+            let script = format!("ksvm {command} data --scale none -o m");
+            sandbox.refuses(&script, &["data", "gamma", "range"]);
+        }
+        assert_eq!(sandbox.ok(labels), expected);
+    }
+}
+
+#[test]
 fn a_large_offset_changes_no_score() {
     // Eighths survive the addition exactly, so both files hold the same problem.
     let sample = Sample::classes(5, 80, 3, SIGNS).map(|_, x| (x * 64.0).round() / 8.0 + 9.0);
