@@ -7,7 +7,8 @@ use std::{
 };
 
 /// Writes a file by way of a temporary one beside it, which is synced and then renamed. After a
-/// crash, a full disk or an error from `write`, the old file is still whole.
+/// crash, a full disk or an error from `write`, the old file is still whole. On Linux the
+/// temporary file has no name until it is complete, so a kill while writing leaves nothing behind.
 ///
 /// A symbolic link is followed, an old file's permissions are kept, and a new file gets the
 /// ordinary ones. A device, a pipe or an open descriptor, such as `/dev/stdout`, is simply
@@ -44,15 +45,55 @@ pub fn write_atomically<T, E: From<io::Error>>(
     }
 
     let folder = path.parent().unwrap_or(&path);
-    // `create_new` applies the umask, where a plain temporary file would be private.
-    let temporary = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
-    if let Some(old) = old {
-        temporary.as_file().set_permissions(old.permissions())?;
-    }
-    let result = buffered(temporary.as_file())?;
-    temporary.as_file().sync_all()?;
+    let fill = |file: &File| {
+        old.map_or(Ok(()), |old| file.set_permissions(old.permissions()))?;
+        let result = buffered(file)?;
+        file.sync_all()?;
+        Ok::<_, E>(result)
+    };
+    let (result, temporary) = match nameless::create(folder) {
+        #[cfg(target_os = "linux")]
+        Some(file) => (fill(&file)?, nameless::link(&file, folder)?),
+        _ => {
+            // `create_new` applies the umask, where a plain temporary file would be private.
+            let named = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
+            (fill(named.as_file())?, named.into_temp_path())
+        }
+    };
     temporary.persist(&path).map_err(|failure| failure.error)?;
     // The file is in place. Not every system can sync the folder's entry as well.
     let _ = File::open(folder).and_then(|folder| folder.sync_all());
     Ok(result)
+}
+
+#[cfg(target_os = "linux")]
+mod nameless {
+    use std::{fs::File, io, os::fd::AsRawFd, path::Path};
+
+    use rustix::fs::{AtFlags, CWD, Mode, OFlags};
+    use tempfile::TempPath;
+
+    /// A file that vanishes with the process, if this folder can hold one and name it later.
+    pub fn create(folder: &Path) -> Option<File> {
+        let flags = OFlags::TMPFILE | OFlags::WRONLY | OFlags::CLOEXEC;
+        let open = || rustix::fs::open(folder, flags, Mode::from(0o666)).ok().map(File::from);
+        // A sandbox may forbid the link. That had better show before anything is written.
+        link(&open()?, folder).ok()?;
+        open()
+    }
+
+    /// Gives the file a temporary name.
+    pub fn link(file: &File, folder: &Path) -> io::Result<TempPath> {
+        let source = format!("/proc/self/fd/{}", file.as_raw_fd());
+        let link =
+            |name: &Path| Ok(rustix::fs::linkat(CWD, &source, CWD, name, AtFlags::SYMLINK_FOLLOW)?);
+        Ok(tempfile::Builder::new().make_in(folder, link)?.into_temp_path())
+    }
+}
+
+#[cfg(not(target_os = "linux"))]
+mod nameless {
+    pub fn create(_: &std::path::Path) -> Option<std::fs::File> {
+        None
+    }
 }

@@ -166,19 +166,14 @@ impl Model {
         Ok(())
     }
 
-    /// Replaces the kernel and keeps the coefficients. This serves to take a user's functions
-    /// out of a model and put them back, where they are stored by other means.
-    pub fn set_kernel(&mut self, kernel: Kernel) -> Result<()> {
-        kernel.check_resolved()?;
-        self.vectors_mut()?.kernel = kernel;
-        Ok(())
-    }
-
     /// Replaces the support vectors by as many others, such as the same with renumbered columns.
     pub fn set_support_vectors(&mut self, points: Points<'static>) -> Result<()> {
         let (given, needed) = (points.len(), self.expansion.support.len());
         require!(given == needed, "{given} points were given for {needed} support vectors");
-        self.vectors_mut()?.points = points.into();
+        let Basis::Vectors(vectors) = &mut self.basis else {
+            return Err(Error::Data("a model fitted on kernel values holds no vectors".into()));
+        };
+        (vectors.points, vectors.scorer) = (points.into(), OnceLock::new());
         Ok(())
     }
 
@@ -196,14 +191,6 @@ impl Model {
             Basis::Vectors(vectors) => Some(vectors),
             Basis::Given { .. } => None,
         }
-    }
-
-    fn vectors_mut(&mut self) -> Result<&mut Vectors> {
-        let Basis::Vectors(vectors) = &mut self.basis else {
-            return Err(Error::Data("a model fitted on kernel values has no kernel".into()));
-        };
-        vectors.scorer.take();
-        Ok(vectors)
     }
 
     /// Checks that the parts of a loaded model fit together, so that no use of it can panic.
