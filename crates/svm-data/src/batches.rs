@@ -1,24 +1,9 @@
 //! Streaming the rows to predict.
 
-use svm_model::schema::Schema;
-
 use crate::input::Input;
-use crate::{Batch, Error, Format, Source, Summary, Syntax, libsvm, table};
+use crate::{Batch, Error, Expected, Format, Source, Summary, Syntax, libsvm, table};
 
 const BATCH_ROWS: usize = 8192;
-
-/// The features that a model was trained on.
-#[derive(Clone, Copy, Debug)]
-pub enum Expected<'a> {
-    /// A table's columns. The file must be a table or an array.
-    Schema(&'a Schema),
-    /// So many dense features with no names. The file is LIBSVM text, or a table or an array of
-    /// that many columns of numbers, with or without a label after them.
-    Columns(usize),
-    /// Sparse features. The file must be LIBSVM text: a table does not say which index its first
-    /// column has.
-    Indices,
-}
 
 /// The rows of a file, a few thousand at a time, with one point for each row.
 ///

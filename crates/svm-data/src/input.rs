@@ -44,6 +44,12 @@ impl Input {
         let is_libsvm = match syntax.format {
             Some(format) => format == Format::Libsvm,
             None if syntax.delimiter.is_some() => false,
+            None if schema.is_none() && libsvm::is_in_cells(&first.bytes) => {
+                return Err(Error::new(
+                    "this looks like LIBSVM text with commas or semicolons between its entries; \
+                     put spaces there, or give --format table",
+                ));
+            }
             // One number a line is both formats. It has a feature only as a table.
             None => libsvm::recognise(&first.bytes).unwrap_or(!wants_column),
         };

@@ -28,6 +28,7 @@
 mod batches;
 mod dataset;
 mod error;
+mod expected;
 mod input;
 mod libsvm;
 mod number;
@@ -38,9 +39,10 @@ mod summary;
 mod table;
 mod text;
 
-pub use batches::{Batches, Expected};
+pub use batches::Batches;
 pub use dataset::{Batch, Dataset, Labels};
 pub use error::Error;
+pub use expected::Expected;
 pub use input::read;
 pub use libsvm::MAX_INDEX;
 pub use options::{Decimal, Delimiter, Encoding, Format, Options, Syntax};

@@ -1,6 +1,7 @@
 //! LIBSVM and SVMlight text: `label [qid:n] index:value ... [# comment]`.
 
 mod parse;
+mod recognise;
 mod rows;
 
 use memchr::memchr_iter;
@@ -9,7 +10,7 @@ use svm_model::Label;
 use crate::text::{Block, Text};
 use crate::{Batch, Dataset, Error, Format, Labels, Options, Summary};
 pub use parse::MAX_INDEX;
-pub(crate) use parse::recognise;
+pub(crate) use recognise::{is_in_cells, recognise};
 use rows::Rows;
 
 pub(crate) fn read(mut text: Text, first: Block, options: &Options) -> Result<Dataset, Error> {

@@ -85,7 +85,7 @@ fn label(token: &[u8]) -> Result<f64, String> {
 
 /// The well-formed `index:value` at the start of `text`, and what follows it.
 #[inline(always)]
-fn entry(text: &[u8]) -> Option<(u32, f64, &[u8])> {
+pub(super) fn entry(text: &[u8]) -> Option<(u32, f64, &[u8])> {
     let (mut index, mut rest) = (0_u64, text);
     while let [digit @ b'0'..=b'9', after @ ..] = rest {
         (index, rest) = (index * 10 + u64::from(digit - b'0'), after);
@@ -129,43 +129,17 @@ fn explain(token: &[u8], least: u32) -> String {
     }
 }
 
-/// Whether text that starts so is LIBSVM text, right or wrong; `None` if it has only lone numbers.
-pub(crate) fn recognise(start: &[u8]) -> Option<bool> {
-    let is_number = |token: &[u8]| fast_float2::parse::<f64, _>(token).is_ok();
-    let is_entry = |token: &&[u8]| entry(token).is_some() || token.starts_with(b"qid:");
-    let lines = start.split(|&byte| byte == b'\n').map(skip_blanks).filter(|line| !ends_row(line));
-    let rows = lines.filter_map(|line| {
-        let tokens = line.split(|&byte| is_blank(byte)).filter(|token| !token.is_empty());
-        let tokens: Vec<&[u8]> = tokens.take_while(|token| !ends_row(token)).take(8).collect();
-        (tokens.len() > 1 || !is_number(token(line))).then_some(tokens)
-    });
-    let rows: Vec<Vec<&[u8]>> = rows.take(20).collect();
-    let numeric_label = |row: &[&[u8]]| row[0].split(|&byte| byte == b',').all(is_number);
-    // A table's times of day look like entries, but seldom fill whole rows.
-    let only_entries = |row: &&Vec<&[u8]>| match row.len() {
-        1 => is_entry(&row[0]),
-        2 => is_entry(&row[1]) && (is_entry(&row[0]) || numeric_label(row)),
-        _ => row[1..].iter().all(is_entry),
-    };
-    let first = rows.first()?;
-    let is_time =
-        |token: &[u8]| matches!(token, [_, _, b':', _, _] | [_, _, b':', _, _, b':', _, _]);
-    let starts_alike =
-        numeric_label(first) && first.get(1).is_some_and(|t| t.contains(&b':') && !is_time(t));
-    Some(starts_alike || 2 * rows.iter().filter(only_entries).count() > rows.len())
-}
-
 fn is_digits(token: &[u8]) -> bool {
     !token.is_empty() && token.iter().all(u8::is_ascii_digit)
 }
 
 #[inline]
-fn is_blank(byte: u8) -> bool {
+pub(super) fn is_blank(byte: u8) -> bool {
     matches!(byte, b' ' | b'\t')
 }
 
 #[inline]
-fn skip_blanks(mut text: &[u8]) -> &[u8] {
+pub(super) fn skip_blanks(mut text: &[u8]) -> &[u8] {
     while let [b' ' | b'\t', rest @ ..] = text {
         text = rest;
     }
@@ -173,7 +147,7 @@ fn skip_blanks(mut text: &[u8]) -> &[u8] {
 }
 
 #[inline]
-fn ends_row(text: &[u8]) -> bool {
+pub(super) fn ends_row(text: &[u8]) -> bool {
     matches!(text, [] | [b'\n' | b'#', ..])
 }
 
@@ -182,7 +156,7 @@ fn ends_token(text: &[u8]) -> bool {
     ends_row(text) || is_blank(text[0])
 }
 
-fn token(text: &[u8]) -> &[u8] {
+pub(super) fn token(text: &[u8]) -> &[u8] {
     let length = (0..text.len()).find(|&end| ends_token(&text[end..]));
     &text[..length.unwrap_or(text.len())]
 }

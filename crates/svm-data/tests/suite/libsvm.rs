@@ -109,3 +109,16 @@ fn precomputed_rows_follow_their_ids() {
     assert_eq!(read("4,1,7\n1,3,8\n").kernel_matrix().unwrap().values, [4.0, 1.0, 1.0, 3.0]);
     assert_refused(read("4,1,7\n").kernel_matrix(), None, "square");
 }
+
+#[test]
+fn text_that_a_spreadsheet_saved_as_csv_is_not_taken_for_categories() {
+    for text in
+        ["1,1:0.5,3:2\n-1,2:1,\n", "1;1:0.5;3:2\r\n-1;;\r\n", "\"1\",\"1:5\"\n\"2\",\"1:6\"\n"]
+    {
+        refused(text, None, "put spaces there");
+    }
+    let table =
+        written(Syntax { format: Some(Format::Table), header: Some(false), ..Syntax::default() });
+    assert_eq!(read_with("1,1:5\n2,1:6\n", &table).unwrap().points.len(), 2);
+    assert_eq!(read("1,12:30\n2,12:45\n3,12:30\n").summary.format, Format::Table);
+}
