@@ -1,13 +1,14 @@
 //! Interruption, memory and size. The signal and the limits are set by Linux's tools.
 #![cfg(target_os = "linux")]
 
-use std::io::Write;
+use std::fs;
+use std::io::{Read, Write};
 use std::os::unix::process::ExitStatusExt;
 use std::process::Stdio;
 
 use super::{SIGNS, holding};
 use crate::samples::Sample;
-use crate::sandbox::{Sandbox, assert_close, assert_holds, numbers};
+use crate::sandbox::{Sandbox, assert_close, assert_holds, numbers, numbers_after};
 
 #[test]
 fn ctrl_c_stops_a_fit_and_leaves_the_old_model() {
@@ -35,6 +36,23 @@ fn a_cache_reserves_only_what_it_uses() {
         )))
     });
     assert_close(&tiny, &huge, 1e-6, "cache");
+}
+
+#[test]
+fn peak_memory_grows_by_no_more_than_the_cache() {
+    let sandbox = holding(&Sample::classes(28, 3000, 150, SIGNS));
+    let [least, bounded, free] = [1, 9, 4000].map(|megabytes| {
+        let script = format!("exec ksvm train data -c 10 --cache {megabytes} --threads 2 -q -o -");
+        let mut child = sandbox.command(&script).stdout(Stdio::piped()).spawn().unwrap();
+        // The model is larger than the pipe, so the process waits here with its fit behind it.
+        child.stdout.as_mut().unwrap().read_exact(&mut [0]).unwrap();
+        let status = fs::read_to_string(format!("/proc/{}/status", child.id())).unwrap();
+        assert!(child.wait_with_output().unwrap().status.success());
+        numbers_after("VmHWM:", &status.replace('\t', " "))[0] / 1024.0
+    });
+    // The allocator keeps a few megabytes more or less, by the threads' timing.
+    let allowed = least + 8.0 + 5.0;
+    assert!(bounded <= allowed && free > allowed, "{least}, {bounded} and {free} MB");
 }
 
 #[test]
