@@ -27,9 +27,23 @@ pub fn queries(model: &Model, path: &Path, syntax: &Syntax) -> Result<Batches> {
     })
 }
 
+/// What `work` makes of each batch, with its faults traced to their line.
+pub fn map_batches<T>(
+    model: &Model,
+    batches: &mut Batches,
+    mut work: impl FnMut(&Batch) -> svm_model::Result<T>,
+) -> impl Iterator<Item = Result<T>> {
+    let file = batches.summary().file.clone();
+    batches.map(move |batch| {
+        let batch = batch?;
+        check_numbering(model, &batch, &file)?;
+        work(&batch).map_err(|error| locate(error, &file, &batch.lines))
+    })
+}
+
 /// Refuses LIBSVM text numbered from 1 for a model whose columns count from 0, since each feature
 /// would be taken for the next.
-pub fn check_numbering(model: &Model, batch: &Batch, file: &str) -> Result<()> {
+fn check_numbering(model: &Model, batch: &Batch, file: &str) -> Result<()> {
     let from_array =
         |vectors: &&Points| !vectors.is_sparse() || model.notes().contains_key("python");
     let Some(vectors) = model.support_vectors().filter(from_array) else { return Ok(()) };

@@ -8,10 +8,11 @@
 //! - `app` picks the command and turns its result into an exit code.
 //! - `commands` has a module for each subcommand; `options` has the groups that they share.
 //! - `libsvm` has `svm-train`, `svm-predict` and `svm-scale`, whose range file is [`Ranges`].
-//! - `training` fits for them all, under a `progress` bar, and `prediction` predicts.
+//! - `training` fits for them all, under a `progress` bar, and `prediction` streams `answers`.
 //! - `input` and `output` read and write; `report` and `text` put results in words.
 //! - `picture` draws them.
 
+mod answers;
 mod app;
 mod commands;
 mod input;

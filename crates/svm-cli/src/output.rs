@@ -7,8 +7,10 @@ use std::path::{self, Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use same_file::Handle;
+use serde_json::Value;
 
-use crate::text::plain;
+use crate::options::Global;
+use crate::text::{plain, safe_json};
 
 /// A destination that is known to be none of the inputs.
 pub enum Output<'a> {
@@ -35,6 +37,7 @@ impl<'a> Output<'a> {
         ensure!(!path.is_dir(), "{name} is a folder, not a file");
         let has_folder = path::absolute(path)?.parent().is_some_and(Path::is_dir);
         ensure!(has_folder, "{name}: there is no such folder to write into");
+        rehearse(path).with_context(|| format!("cannot write {name}"))?;
         Ok(Self::File(path))
     }
 
@@ -84,6 +87,15 @@ impl<'a> Output<'a> {
     }
 }
 
+/// Starts a save and abandons it. A pipe is spared, since its reader would see the end.
+fn rehearse(path: &Path) -> io::Result<()> {
+    if path.exists() && !path.is_file() {
+        return Ok(());
+    }
+    let abandoned = svm_model::write_atomically(path, |_| Err::<(), _>(None::<io::Error>));
+    abandoned.err().flatten().map_or(Ok(()), Err)
+}
+
 /// The path without links, of a file that need not exist yet.
 fn real_place(path: &Path) -> io::Result<PathBuf> {
     let path = path::absolute(path)?;
@@ -99,6 +111,25 @@ fn regular_file(path: &Path, standard: fn() -> io::Result<Handle>) -> Option<Han
         return standard().ok().filter(|file| file.as_file().metadata().is_ok_and(|m| m.is_file()));
     }
     fs::metadata(path).ok().filter(fs::Metadata::is_file).and_then(|_| Handle::from_path(path).ok())
+}
+
+/// Tells what a command did, as `global` asks: on standard output, unless one of `outputs` has it.
+pub fn summarise<T: Display>(
+    global: &Global,
+    outputs: &[Option<Output>],
+    json: impl FnOnce() -> Value,
+    text: impl FnOnce() -> T,
+) -> Result<()> {
+    let summary = match global {
+        Global { json: true, .. } => safe_json(format_args!("{:#}", json())),
+        Global { quiet: true, .. } => return Ok(()),
+        _ => text().to_string(),
+    };
+    if outputs.iter().any(|output| matches!(output, Some(Output::Standard))) {
+        note(summary);
+        return Ok(());
+    }
+    print(summary)
 }
 
 /// Writes lines to standard output. A reader that has left does not change the exit code.

@@ -11,11 +11,11 @@ use svm_kernels::{Kernel, MercerCheck, MercerReport, Witness};
 use svm_model::Svm;
 
 use crate::input::locate;
-use crate::options::{DataOptions, Global, KernelOptions};
-use crate::output::{Output, print};
+use crate::options::{DataOptions, Global, KernelOptions, values};
+use crate::output::{Output, summarise};
 use crate::picture;
 use crate::report::{Sheet, describe_data};
-use crate::text::{count, safe_json, short};
+use crate::text::{count, short};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -33,8 +33,8 @@ pub struct CheckKernel {
     /// Chooses the sample
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u64,
-    /// Draw the eigenvalues in this SVG file; with -, it replaces the report on standard output
-    #[arg(long, value_name = "FILE")]
+    /// Draw the eigenvalues in this SVG file; - is standard output
+    #[arg(long, value_name = "FILE", value_parser = values::picture())]
     plot: Option<PathBuf>,
     #[command(flatten)]
     kernel: KernelOptions,
@@ -51,19 +51,13 @@ struct Finding {
 impl CheckKernel {
     pub fn run(&self, global: &Global) -> Result<ExitCode> {
         self.kernel.formula()?;
-        let plot = self.plot.as_deref().map(|path| Output::new(Some(path), &[&self.data.path]));
-        let plot = plot.transpose()?;
+        let [plot] = Output::distinct([&self.plot], &[&self.data.path])?;
         let data = self.data.read(false)?;
         let finding = self.check(&data)?;
         if let Some(plot) = &plot {
             plot.save(finding.draw())?;
         }
-        match plot {
-            Some(Output::Standard) => {}
-            _ if global.json => print(safe_json(format_args!("{:#}", finding.json(&data))))?,
-            _ if global.quiet => {}
-            _ => print(finding.describe(&data))?,
-        }
+        summarise(global, &[plot], || finding.json(&data), || finding.describe(&data))?;
         Ok(u8::from(finding.report.witness.is_some()).into())
     }
 

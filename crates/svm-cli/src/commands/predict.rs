@@ -6,10 +6,11 @@ use anyhow::{Result, ensure};
 use clap::Args;
 use serde_json::json;
 
+use crate::answers::Wanted;
 use crate::input::{load_model, queries};
 use crate::options::{Global, SyntaxOptions};
 use crate::output::{Output, note};
-use crate::prediction::{Wanted, stream};
+use crate::prediction::stream;
 use crate::report::{Rows, Sheet};
 use crate::text::safe_json;
 

@@ -11,9 +11,8 @@ use svm_model::{Model, Status};
 
 use crate::input::locate;
 use crate::options::{DataOptions, Global, KernelOptions, ProblemOptions, SolverOptions, values};
-use crate::output::{Output, note, print};
+use crate::output::{Output, summarise};
 use crate::report::{self, Evaluation, Sheet};
-use crate::text::safe_json;
 use crate::training::Training;
 
 const EXAMPLES: &str = "\
@@ -62,24 +61,14 @@ impl Train {
         self.kernel.formula()?;
         let inputs: Vec<&Path> =
             [&*self.data.path].into_iter().chain(self.test.as_deref()).collect();
-        let output =
-            self.output.as_deref().map(|path| Output::new(Some(path), &inputs)).transpose()?;
+        let [output] = Output::distinct([&self.output], &inputs)?;
         let data = self.data.read(self.problem.is_unlabelled())?;
 
         let results = self.fit_and_judge(&data, global)?;
         if let Some(output) = &output {
             output.save(results.model.to_bytes()?)?;
         }
-        let summary = match global {
-            Global { json: true, .. } => safe_json(format_args!("{:#}", results.json(&data))),
-            Global { quiet: true, .. } => return Ok(()),
-            _ => self.describe(&results, &data).to_string(),
-        };
-        match output {
-            Some(Output::Standard) => note(summary),
-            _ => print(summary)?,
-        }
-        Ok(())
+        summarise(global, &[output], || results.json(&data), || self.describe(&results, &data))
     }
 
     fn fit_and_judge(&self, data: &Dataset, global: &Global) -> Result<Results> {

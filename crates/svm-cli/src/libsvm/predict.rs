@@ -7,9 +7,10 @@ use gpoint::GPoint;
 use svm_model::{Calibration, Model, Predictions, Task};
 
 use super::{Flags, laplace_lines, regression_lines, syntax};
+use crate::answers::{Answers, Wanted};
 use crate::input::{load_model, queries};
 use crate::output::{Output, print};
-use crate::prediction::{Answers, Wanted, stream};
+use crate::prediction::stream;
 use crate::report::Evaluation;
 use crate::text::csv_field;
 

@@ -1,6 +1,9 @@
-//! The numbers that options take. No parser lets NaN through.
+//! The values that options take. No parser lets NaN through.
 
+use std::path::PathBuf;
 use std::time::Duration;
+
+use clap::builder::{PathBufValueParser, TypedValueParser};
 
 /// A value, or what was expected instead.
 pub type Parsed<T> = Result<T, &'static str>;
@@ -32,4 +35,14 @@ pub fn seconds(text: &str) -> Parsed<Duration> {
 
 pub fn folds(text: &str) -> Parsed<usize> {
     text.parse().ok().filter(|&folds| folds >= 2).ok_or("expected a whole number of at least 2")
+}
+
+/// The name of a picture, which must not promise another format than SVG.
+pub fn picture() -> impl TypedValueParser<Value = PathBuf> {
+    const OTHERS: [&str; 9] = ["png", "jpg", "jpeg", "gif", "webp", "tif", "tiff", "pdf", "eps"];
+    PathBufValueParser::new().try_map(|path| {
+        let ending = path.extension().unwrap_or_default();
+        let is_other = OTHERS.iter().any(|other| ending.eq_ignore_ascii_case(other));
+        if is_other { Err("pictures are SVG; expected a name that ends in .svg") } else { Ok(path) }
+    })
 }

@@ -6,7 +6,7 @@ use serde_json::json;
 use svm_model::{Calibration, Label, Model, Predictions};
 
 use super::label_json;
-use crate::prediction::{Answers, Wanted};
+use crate::answers::{Answers, Wanted};
 use crate::text::{csv_field, safe_json};
 
 /// The text around the numbers, which is the same for every row.

@@ -34,6 +34,9 @@ fn a_kill_or_a_full_disk_during_a_save_leaves_the_old_file() {
         assert_eq!(code, None, "{script} is killed");
         assert_eq!(sandbox.read("old"), "precious", "{script}");
     }
+    if cfg!(target_os = "linux") {
+        assert_eq!(sandbox.names(), ["data", "old", "ours", "penguins.csv", "range", "theirs"]);
+    }
 }
 
 #[test]
@@ -60,6 +63,9 @@ fn an_output_never_replaces_an_input() {
         "predict ours data -o data",
         "predict ours data -o ours",
         "predict ours data >> data",
+        "tune data -o link",
+        "tune data --plot data",
+        "tune data --resume twin",
         "convert ours ours",
         "svm-train data data",
         "svm-predict data theirs theirs",
@@ -77,6 +83,13 @@ fn a_bad_destination_is_found_before_the_data_is_read() {
     let sandbox = Sandbox::new();
     sandbox.refuses("ksvm train absent -o nowhere/m", &["nowhere"]);
     sandbox.refuses("ksvm train absent -o .", &["folder"]);
+    // Unlike a folder's permissions, these stop root too.
+    sandbox.ok("ln -s nowhere/m link");
+    for name in ["link".into(), "n".repeat(300)] {
+        for command in ["train absent -o", "tune absent -o", "svm-train absent"] {
+            sandbox.refuses(&format!("ksvm {command} {name}"), &["cannot write", &name]);
+        }
+    }
 }
 
 #[test]
@@ -100,6 +113,7 @@ fn a_closed_pipe_ends_quietly_and_the_model_is_still_saved() {
         "svm-scale -r range data",
         "train data -o a",
         "svm-train data b",
+        "tune penguins.csv --label sex -c 1 --grid gamma=1 -o c",
         "--help",
     ] {
         let (reader, writer) = std::io::pipe().unwrap();
@@ -107,7 +121,7 @@ fn a_closed_pipe_ends_quietly_and_the_model_is_still_saved() {
         let output = sandbox.command(&format!("ksvm {script}")).stdout(writer).output().unwrap();
         assert_eq!((output.status.code(), &*output.stderr), (Some(0), &b""[..]), "{script}");
     }
-    sandbox.ok("ksvm inspect a; ksvm inspect b");
+    sandbox.ok("ksvm inspect a; ksvm inspect b; ksvm inspect c");
 }
 
 #[test]

@@ -261,3 +261,12 @@ fn a_failed_plot_changes_no_file() {
     sandbox.refuses(&format!("{broken} | ksvm plot m - -o p.svg"), &["line 346"]);
     assert_eq!(sandbox.read("p.svg"), "old");
 }
+
+#[test]
+fn a_name_that_promises_another_format_is_refused() {
+    let sandbox = Sandbox::new();
+    sandbox.ok(BILLS);
+    for script in ["plot m penguins.csv -o p.png", "check-kernel penguins.csv --plot p.PDF"] {
+        sandbox.refuses(&format!("ksvm {script}"), &[".svg"]);
+    }
+}

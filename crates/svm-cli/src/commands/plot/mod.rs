@@ -1,8 +1,8 @@
 //! `ksvm plot`.
 
-mod certainty;
 mod feature;
 mod plane;
+mod verdict;
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
@@ -10,13 +10,13 @@ use std::path::PathBuf;
 use anyhow::{Result, ensure};
 use clap::Args;
 use serde_json::json;
-use svm_data::{Batch, Batches};
+use svm_data::Batches;
 use svm_model::{Formulation, Label, Model, Task};
 use svm_tune::metrics::Residuals;
 
 use self::plane::Plane;
-use crate::input::{check_numbering, load_model, locate, queries};
-use crate::options::{Global, SyntaxOptions};
+use crate::input::{load_model, map_batches, queries};
+use crate::options::{Global, SyntaxOptions, values};
 use crate::output::{Output, note};
 use crate::picture::{self, Figure, Grid, Regions, Row};
 use crate::report::Sheet;
@@ -38,7 +38,7 @@ pub struct Plot {
     /// The rows to show; - is standard input
     data: PathBuf,
     /// The SVG file to write; - is standard output
-    #[arg(short, long, value_name = "FILE")]
+    #[arg(short, long, value_name = "FILE", value_parser = values::picture())]
     output: PathBuf,
     /// What goes across: a table's column, by name or by number from 1, or a LIBSVM index
     /// [default: the first feature that varies]
@@ -58,7 +58,7 @@ impl Plot {
         let mut batches = queries(&model, &self.data, &self.syntax.get())?;
         let mut figure = match model.task() {
             Task::Regress => self.fit(&model, &mut batches)?,
-            Task::Classify | Task::Outliers => self.regions(&model, &mut batches)?,
+            Task::Classify | Task::Outliers => self.regions(&model, &mut batches, global.quiet)?,
         };
         figure.note(format!("Kernel: {}", formula(&model)));
         output.save(figure.finish())?;
@@ -79,7 +79,7 @@ impl Plot {
             "a regression is drawn as predicted against actual; leave out -x and -y"
         );
         let (mut rows, mut residuals) = (Vec::new(), Residuals::default());
-        each_batch(model, batches, |batch| {
+        map_batches(model, batches, |batch| {
             for (label, predicted) in batch.labels.iter().zip(model.scores(&batch.points)?) {
                 if let Some(actual) = label.as_ref().and_then(Label::number) {
                     rows.push([actual, predicted]);
@@ -87,7 +87,8 @@ impl Plot {
                 }
             }
             Ok(())
-        })?;
+        })
+        .collect::<Result<()>>()?;
         let file = &batches.summary().file;
         ensure!(
             !rows.is_empty(),
@@ -105,12 +106,12 @@ impl Plot {
         Ok(figure)
     }
 
-    fn regions(&self, model: &Model, batches: &mut Batches) -> Result<Figure> {
+    fn regions(&self, model: &Model, batches: &mut Batches, quiet: bool) -> Result<Figure> {
         let plane = Plane::new(model, [self.x.as_deref(), self.y.as_deref()])?;
         let is_classifier = model.task() == Task::Classify;
         let positions: BTreeMap<_, _> = model.classes().iter().zip(0..).collect();
         let mut rows = Vec::new();
-        each_batch(model, batches, |batch| {
+        map_batches(model, batches, |batch| {
             let classes: Vec<Option<usize>> = if is_classifier {
                 batch.labels.iter().map(|label| positions.get(label.as_ref()?).copied()).collect()
             } else {
@@ -120,7 +121,8 @@ impl Plot {
             let places = plane.places(&batch.points)?.into_iter().zip(classes);
             rows.extend(places.filter_map(|(at, class)| Some(Row { at: at?, class })));
             Ok(())
-        })?;
+        })
+        .collect::<Result<()>>()?;
 
         let classes = match is_classifier {
             true => model.classes().iter().map(Label::to_string).collect(),
@@ -133,26 +135,11 @@ impl Plot {
 
         // The time that a node takes grows with the pairs of classes.
         let grid = Grid::new(if model.classes().len() <= 100 { 4.0 } else { 10.0 });
-        let verdicts = plane.verdicts(&grid.places(&figure))?;
+        let verdicts = plane.verdicts(&grid.places(&figure), quiet)?;
         let regions = Regions { classes, has_margins: is_classifier, rows, support_vectors };
         regions.draw(&mut figure, &grid, &verdicts);
         Ok(figure)
     }
-}
-
-/// Hands each batch to `take`, and traces its faults to their line.
-fn each_batch(
-    model: &Model,
-    batches: &mut Batches,
-    mut take: impl FnMut(&Batch) -> svm_model::Result<()>,
-) -> Result<()> {
-    let file = batches.summary().file.clone();
-    for batch in batches {
-        let batch = batch?;
-        check_numbering(model, &batch, &file)?;
-        take(&batch).map_err(|error| locate(error, &file, &batch.lines))?;
-    }
-    Ok(())
 }
 
 fn label_name(model: &Model) -> Option<&str> {

@@ -6,9 +6,10 @@ use anyhow::{Context, Result, ensure};
 use rayon::prelude::*;
 use svm_model::{Model, Point, Points};
 
-use super::certainty::certainty;
 use super::feature::{Entries, Feature, unscale};
+use super::verdict::verdict;
 use crate::picture::{Axis, Verdict};
+use crate::progress;
 use crate::text::some_of;
 
 /// The most scores, or entries of rows, that are held at a time.
@@ -86,7 +87,7 @@ impl<'a> Plane<'a> {
     }
 
     /// What the model says at each of `places`.
-    pub fn verdicts(&self, places: &[[f64; 2]]) -> Result<Vec<Verdict>> {
+    pub fn verdicts(&self, places: &[[f64; 2]], quiet: bool) -> Result<Vec<Verdict>> {
         let held = self.held.iter().map(|feature| feature.write(feature.held));
         let held: Entries = held.filter(|entry| entry.1 != 0.0).collect();
         let floors = self.axes.each_ref().map(|axis| axis.as_ref().map_or(0.0, |f| self.floor(f)));
@@ -97,15 +98,13 @@ impl<'a> Plane<'a> {
             row
         };
         let (model, outputs) = (self.model, self.model.outputs());
+        let bar = progress::bar("drawing", places.len() as u64, quiet);
         let mut verdicts = Vec::new();
         for chunk in places.chunks(1 + CHUNK_VALUES / (outputs + held.len() + 2)) {
-            let rows = Points::from_sparse_rows(chunk.iter().map(row))?;
-            let scores = model.scores(&rows)?;
-            let classes = model.class_indices(&rows)?.into_par_iter().enumerate();
-            verdicts.par_extend(classes.map(|(at, class)| {
-                let (class, scores) = (class as usize, &scores[at * outputs..][..outputs]);
-                Verdict { class, certainty: certainty(class, model.classes().len(), scores) }
-            }));
+            let scores = model.scores(Points::from_sparse_rows(chunk.iter().map(row))?)?;
+            let of_row = |at| verdict(model.classes().len(), &scores[at * outputs..][..outputs]);
+            verdicts.par_extend((0..chunk.len()).into_par_iter().map(of_row));
+            bar.iter().for_each(|bar| bar.inc(chunk.len() as u64));
         }
         Ok(verdicts)
     }
