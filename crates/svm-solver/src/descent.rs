@@ -49,7 +49,7 @@ impl<'a> Descent<'a> {
         let precision = first_precision(gram, program, settings);
         let mut gradient = Gradient::new(gram, program, beta, precision);
         let (accuracy, coefficients) = (gram.accuracy(precision), gradient.coefficients());
-        let start = known.start(&program.rows, &coefficients, accuracy);
+        let start = known.start(&program.rows, &coefficients, accuracy, settings.tolerance);
         gradient
             .active
             .sums

@@ -21,15 +21,16 @@ pub struct Product {
 
 impl Product {
     /// How to find the sums of `coefficients`: from these, unless that saves nothing or leaves
-    /// much more doubt than starting afresh.
+    /// a doubt that matters, and is much more than that of starting afresh.
     pub(crate) fn start(
         &self,
         rows: &[usize],
         coefficients: &[f64],
         accuracy: Accuracy,
+        tolerance: f64,
     ) -> Rescaling {
         let fresh = Rescaling::new(&[], coefficients);
-        let most = 4.0 * self.squared_doubt(&fresh, accuracy);
+        let most = (4.0 * self.squared_doubt(&fresh, accuracy)).max((tolerance / 16.0).powi(2));
         let start = (self.rows == rows).then(|| Rescaling::new(&self.coefficients, coefficients));
         start.filter(|start| self.squared_doubt(start, accuracy) <= most).unwrap_or(fresh)
     }

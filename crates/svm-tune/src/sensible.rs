@@ -1,6 +1,6 @@
 //! The axes of a grid that nobody chose.
 
-use svm_model::{Kernel, Result};
+use svm_model::{Kernel, Result, Task};
 
 use crate::grid::Axis;
 use crate::{Candidate, Grid, Learning, Search};
@@ -8,14 +8,16 @@ use crate::{Candidate, Grid, Learning, Search};
 impl Grid {
     /// Adds what the grid leaves open, in steps of 4:
     ///
-    /// - C from 1/4 to 1024, unless it has an axis or is infinite;
+    /// - C from 1/4 to 1024, or to 64 for a regression, unless it has an axis or is infinite;
     /// - for a formula with widths left open, gamma from 1/64 to 16 times what the data suggest.
     ///   Several widths move together, on the axis `gamma factor`. They stay as the data suggest
     ///   if the search learns the weights of a sum.
     pub fn completed(mut self, search: &Search) -> Result<Self> {
         let is_open = self.axes.iter().all(|axis| axis.name != "C");
         if is_open && self.formulation.c().is_some_and(f64::is_finite) {
-            self = self.axis("C", steps(1.0, -1..=5));
+            // Nearly all rows of a regression are support vectors, which makes a large C very slow.
+            let last = if self.formulation.task() == Task::Regress { 3 } else { 5 };
+            self = self.axis("C", steps(1.0, -1..=last));
             self.axes.rotate_right(1);
         }
         if self.formulas == [None] {

@@ -21,10 +21,12 @@ fn no_option_is_needed_and_the_model_is_that_of_the_best_point() {
     let sandbox = Sandbox::new();
     sandbox.write("classes", Sample::classes(1, 90, 2, &[1.0, 2.0, 3.0]).libsvm());
     sandbox.write("values", Sample::regression(1, 90, 2).map(|_, x| 50.0 * x).libsvm());
-    for (file, task, metric) in [("classes", "classify", "accuracy"), ("values", "regress", "r2")] {
+    for (file, task, metric, points) in
+        [("classes", "classify", "accuracy", 42), ("values", "regress", "r2", 30)]
+    {
         let json = sandbox.json(&format!("ksvm tune {file} -o tuned --json"));
         let (means, best) = (numbers(&json, "mean"), best(&json));
-        assert_eq!((means.len(), &json["search"]["metric"]), (42, &metric.into()));
+        assert_eq!((means.len(), &json["search"]["metric"]), (points, &metric.into()));
         assert_eq!(best["mean"], means.into_iter().fold(0.0, f64::max));
         let (c, kernel) = (&best["c"], &best["kernel"]);
         sandbox.ok(&format!(

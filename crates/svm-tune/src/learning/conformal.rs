@@ -18,7 +18,7 @@ pub(super) fn magnify(lesson: &Lesson, spread: f64, first: &Fit) -> Result<Kerne
     support.sort_unstable();
     support.dedup();
     let centres = lesson.points.select(&evenly(&support, MOST_CENTRES));
-    let width = Width::Sigma(spread * reach(&lesson.sample(SAMPLE), &centres));
+    let width = Width::Sigma(spread * 2.0 * reach(&lesson.sample(SAMPLE), &centres));
     if !matches!(width, Width::Sigma(sigma) if sigma.is_normal()) {
         return Ok(lesson.kernel.clone());
     }
@@ -28,8 +28,8 @@ pub(super) fn magnify(lesson: &Lesson, spread: f64, first: &Fit) -> Result<Kerne
     Ok(lesson.kernel.conformal(Factor::bumps(&centres, Some(&heights), width)?))
 }
 
-/// The root mean square of the distance from a row to the nearest centre elsewhere. Much narrower
-/// bumps would leave g near 0 on ordinary rows, which would then all get the same score.
+/// The root mean square of the distance from a row to the nearest centre elsewhere. Bumps no
+/// wider than this leave g near 0 on ordinary rows, which then all get the same score.
 fn reach(rows: &Points, centres: &Points) -> f64 {
     let nearest = |row: Point| {
         let squares = centres.iter().map(|centre| Metric::SquaredDistance.eval(row, centre));

@@ -82,7 +82,7 @@ fn a_learned_kernel_is_an_ordinary_formula() {
 fn the_second_pass_magnifies_the_boundary() {
     let (sample, svm) = (Sample::classes(300, 2), Svm::c_svc(30.0));
     let first = learn(Learning::Fixed, svm.clone(), "rbf", &sample);
-    let second = learn(CONFORMAL, svm, "rbf", &sample);
+    let second = learn(Learning::Conformal { spread: 0.5 }, svm, "rbf", &sample);
     let Node::Conformal(inner, g) = second.kernel().unwrap().node() else { panic!("no g") };
     assert_eq!(Some(inner), first.kernel());
 
