@@ -60,7 +60,10 @@ impl Metric {
             _ => return Ok(()),
         };
         require(false, || {
-            format!("{self} needs each fold to hold out {lacking}, and fold {fold} does not")
+            format!(
+                "{self} needs each fold to hold out {lacking}, and fold {fold}, counted from 0, does not; \
+                 use fewer folds, or another metric"
+            )
         })
     }
 

@@ -89,10 +89,11 @@ fn read_if_record(file: &mut File) -> io::Result<Option<Vec<u8>>> {
 
 /// Each line, and what it means if a record has another.
 fn header(search: &Search, metric: Metric) -> [(&'static str, String); 5] {
-    let settings = format!("{} {:?}", search.svm.fingerprint(), search.learning);
+    let settings =
+        format!("{} {} {:?}", env!("CARGO_PKG_VERSION"), search.svm.fingerprint(), search.learning);
     [
         ("another version", FIRST_LINE.into()),
-        ("other settings", format!("settings {}\n", one_field(&settings))),
+        ("other settings, or by another release", format!("settings {}\n", one_field(&settings))),
         ("other data", format!("data {:08x}\n", data_checksum(search))),
         ("other folds", format!("folds {:08x}\n", folds_checksum(search))),
         ("another metric", format!("metric {metric}\n")),

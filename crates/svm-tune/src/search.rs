@@ -76,7 +76,9 @@ impl<'a> Search<'a> {
 
     fn check(&self, candidates: &[Candidate], metric: Metric) -> Result<()> {
         require(!candidates.is_empty(), || "there are no candidates to score".into())?;
-        self.learning.check()?;
+        let mut kernels =
+            candidates.iter().map(|point| point.kernel.as_ref().or(self.data.kernel()));
+        kernels.try_for_each(|kernel| self.learning.check(kernel))?;
         let check = |fold| metric.check(&self.truth(&self.folds.split(fold).1), fold);
         (0..self.folds.count()).try_for_each(check)
     }

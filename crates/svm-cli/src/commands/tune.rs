@@ -12,13 +12,12 @@ use svm_tune::{Grid, Results, Search};
 
 use crate::input::locate;
 use crate::options::{
-    DataOptions, Global, KernelOptions, ProblemOptions, SearchOptions, SolverOptions,
+    DataOptions, Global, KernelOptions, ProblemOptions, SearchOptions, SolverOptions, values,
     with_named_columns,
 };
-use crate::output::{Output, note, print};
+use crate::output::{Output, summarise};
 use crate::progress::SearchBar;
 use crate::report::{self, Sheet};
-use crate::text::safe_json;
 use crate::training::warn_unless_converged;
 
 const EXAMPLES: &str = "\
@@ -42,7 +41,7 @@ pub struct Tune {
     #[arg(long, value_name = "FILE")]
     resume: Option<PathBuf>,
     /// Draw the scores here, as an SVG heat map
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", value_parser = values::picture())]
     plot: Option<PathBuf>,
     #[command(flatten)]
     search: SearchOptions,
@@ -86,23 +85,11 @@ impl Tune {
         }
         report::search::warn_of_failures(&tuned.results);
         warn_unless_converged("the last fit", tuned.model.report().map(|report| report.status()));
-        let summary = match global {
-            Global { json: true, .. } => {
-                let search = report::search::json(&tuned.results, tuned.seconds);
-                let model = report::model::json(&tuned.model);
-                safe_json(format_args!(
-                    "{:#}",
-                    json!({ "data": data.summary, "search": search, "model": model })
-                ))
-            }
-            Global { quiet: true, .. } => return Ok(()),
-            _ => self.describe(&tuned, &data).to_string(),
+        let json = || {
+            let search = report::search::json(&tuned.results, tuned.seconds);
+            json!({ "data": data.summary, "search": search, "model": report::model::json(&tuned.model) })
         };
-        match [output, plot] {
-            [Some(Output::Standard), _] | [_, Some(Output::Standard)] => note(summary),
-            _ => print(summary)?,
-        }
-        Ok(())
+        summarise(global, &[output, plot], json, || self.describe(&tuned, &data))
     }
 
     fn tune(
@@ -116,6 +103,7 @@ impl Tune {
         let targets = problem.targets(data)?;
         let metric = self.search.metric(&targets);
         let folds: Folds = self.search.folds(data, &targets, self.solver.seed).map_err(located)?;
+        report::search::warn_of_unseen_classes(&folds, &targets);
         let svm = self.svm(problem, data, &targets, formulas)?;
         let bar = SearchBar::new(global.quiet);
         let search = Search::new(svm, &data.points, targets, folds).map_err(located)?;

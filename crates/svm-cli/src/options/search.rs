@@ -99,7 +99,21 @@ impl SearchOptions {
         match &data.groups {
             Some(names) if self.fold.is_some() => Folds::assigned(names),
             Some(groups) => Folds::grouped(groups, self.cv, seed),
-            None => Folds::for_targets(data.points.len(), targets, self.cv, seed),
+            None => {
+                // Rows of weight 0 are dealt last, so that each fold gets its share of the others.
+                let stratum = |row: usize| match targets {
+                    _ if data.weights.as_ref().is_some_and(|weights| weights[row] == 0.0) => {
+                        u32::MAX
+                    }
+                    Targets::Labels(labels) => labels.indices()[row],
+                    _ => 0,
+                };
+                Folds::stratified(
+                    &Vec::from_iter((0..data.points.len()).map(stratum)),
+                    self.cv,
+                    seed,
+                )
+            }
         }
     }
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use serde_json::{Value, json};
-use svm_model::Status;
+use svm_model::{Folds, Status, Targets};
 use svm_tune::{Candidate, Metric, Results, Scored};
 
 use super::model::epsilon;
@@ -66,6 +66,25 @@ fn rising_edges(results: &Results) -> Vec<&str> {
         is_end && is_long && others().all(|other| other.1 != best.mean())
     };
     best.candidate.values.iter().enumerate().filter(is_rising).map(|(_, value)| &*value.0).collect()
+}
+
+pub fn warn_of_unseen_classes(folds: &Folds, targets: &Targets) {
+    let Targets::Labels(labels) = targets else { return };
+    let unseen = |fold| {
+        let mut is_seen = vec![false; labels.classes().len()];
+        folds
+            .split(fold)
+            .0
+            .into_iter()
+            .for_each(|row| is_seen[labels.indices()[row] as usize] = true);
+        is_seen.into_iter().position(|is_seen| !is_seen)
+    };
+    if let Some(class) = (0..folds.count()).find_map(unseen) {
+        let class = &labels.classes()[class];
+        note(format_args!(
+            "warning: one fold holds out all of class {class}, and so cannot predict it"
+        ));
+    }
 }
 
 pub fn warn_of_failures(results: &Results) {

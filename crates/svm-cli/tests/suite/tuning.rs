@@ -81,6 +81,23 @@ fn groups_stay_together_and_are_no_feature() {
 }
 
 #[test]
+fn tiny_targets_absent_rows_and_lone_classes_are_handled() {
+    let sandbox = Sandbox::new();
+    let mut sample = Sample::regression(2, 60, 2);
+    sandbox.write("sparse", sample.csv(|row| usize::from(row < 10)));
+    sandbox.ok("ksvm tune sparse --label y --weight w -c 1");
+
+    sample.targets.iter_mut().for_each(|target| *target *= 1e-200);
+    sandbox.write("tiny", sample.map(|_, x| x * 1e-200).libsvm());
+    sandbox.ok("ksvm train tiny --task regress --scale standard -o model");
+    let values = crate::sandbox::numbers(&sandbox.ok("ksvm predict -q model tiny"));
+    assert!(values.iter().any(|&y| y > 5e-201) && values.iter().any(|&y| y < -5e-201));
+
+    let (_, _, stderr) = sandbox.run("ksvm tune penguins.csv --label species --fold island -c 1");
+    assert_holds(&stderr, &["holds out all of class"]);
+}
+
+#[test]
 fn faults_of_points_are_recorded() {
     let sandbox = Sandbox::new();
     let (code, stdout, stderr) = sandbox.run(&format!("{TUNE} --grid nu=1,0.5 -k linear --json"));

@@ -9,12 +9,17 @@ use crate::{ColumnScale, Result, Scale, Scaling, error::require};
 /// the weights never decides about a column that is exactly half zeros.
 const MOST_ZEROS: f64 = 0.5 - 1e-9;
 
+/// Lifts the square of the least f64 clear of underflow.
+const MAGNIFIER: f64 = 1e180;
+
 /// A weighted mean and variance by Welford's updates, which a large offset does not disturb.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Moments {
     weight: f64,
     mean: f64,
     variance: f64,
+    /// That of the values times [`MAGNIFIER`], for when their own underflows.
+    magnified: f64,
 }
 
 impl Moments {
@@ -30,14 +35,20 @@ impl Moments {
     }
 
     pub fn deviation(&self) -> f64 {
-        self.variance.sqrt()
+        match self.variance {
+            ..1e-280 if self.magnified.is_finite() => self.magnified.sqrt() / MAGNIFIER,
+            variance => variance.sqrt(),
+        }
     }
 
     fn add(&mut self, value: f64, weight: f64) {
         self.weight += weight;
         let (share, step) = (weight / self.weight, value - self.mean);
         self.mean += share * step;
-        self.variance = (1.0 - share) * self.variance + ((1.0 - share) * step) * (share * step);
+        let next =
+            |old: f64, step: f64| (1.0 - share) * old + ((1.0 - share) * step) * (share * step);
+        self.variance = next(self.variance, step);
+        self.magnified = next(self.magnified, step * MAGNIFIER);
     }
 }
 

@@ -81,7 +81,8 @@ impl Learning {
         self.refine(svm, data, rows, self.first_pass(svm, data, path)?, start)
     }
 
-    pub(crate) fn check(self) -> Result<()> {
+    /// `kernel` is `None` for a precomputed one.
+    pub(crate) fn check(self, kernel: Option<&Kernel>) -> Result<()> {
         let (name, value, allowed) = match self {
             Self::Weights { norm } if !(1.0..f64::INFINITY).contains(&norm) => {
                 ("the norm", norm, "finite and at least 1")
@@ -89,20 +90,23 @@ impl Learning {
             Self::Conformal { spread } if !(spread > 0.0 && spread.is_finite()) => {
                 ("the spread", spread, "finite and above 0")
             }
-            _ => return Ok(()),
+            Self::Fixed => return Ok(()),
+            _ if kernel.is_none() => {
+                return Err(Error::Data("a precomputed kernel cannot be learned".into()));
+            }
+            Self::Weights { .. } => return kernel.map(weights::terms).transpose().map(drop),
+            Self::Conformal { .. } => return Ok(()),
         };
         Err(Error::Parameter { name: name.into(), value, allowed })
     }
 
     fn first_pass(self, svm: &Svm, data: &Prepared, path: &mut Path) -> Result<Fit> {
-        self.check()?;
-        match (self, data.kernel()) {
-            (Self::Fixed, _) => return path.fit(svm),
-            (_, None) => return Err(Error::Data("a precomputed kernel cannot be learned".into())),
-            (Self::Weights { .. }, Some(kernel)) => drop(weights::terms(kernel)?),
-            (Self::Conformal { .. }, _) => {}
+        self.check(data.kernel())?;
+        if self == Self::Fixed {
+            path.fit(svm)
+        } else {
+            path.fit(&svm.clone().probabilities(false))
         }
-        path.fit(&svm.clone().probabilities(false))
     }
 
     fn refine<'d>(

@@ -60,7 +60,7 @@ impl Residuals {
     /// constant target gives 1 if it is predicted exactly, else 0.
     pub fn r2(&self) -> f64 {
         if self.total > 0.0 && self.actual_spread == 0.0 {
-            return f64::from(self.squared_error == 0.0);
+            return f64::from(self.absolute_error == 0.0);
         }
         1.0 - self.squared_error / self.actual_spread
     }
@@ -109,6 +109,7 @@ mod tests {
     fn a_constant_target_has_a_finite_r2() {
         assert_eq!(Residuals::new(&[0.1; 3], &[0.1; 3], None).r2(), 1.0);
         assert_eq!(Residuals::new(&[0.1; 3], &[0.2; 3], None).r2(), 0.0);
+        assert_eq!(Residuals::new(&[1e-200, 2e-200], &[0.0; 2], None).r2(), 0.0);
         assert!(Residuals::default().r2().is_nan());
     }
 }
