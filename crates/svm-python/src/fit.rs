@@ -93,28 +93,30 @@ impl Settings {
     }
 }
 
-/// What a fit is given: rows of features or, with no kernel, of kernel values.
-pub struct Problem<'a, 'py> {
-    /// The parameters.
-    pub settings: Settings,
-    /// The kernel.
-    pub kernel: Option<&'a Kernel>,
-    /// The rows.
-    pub rows: Rows<'py>,
-    /// Their labels or values.
-    pub targets: Targets,
-    /// Their weights.
-    pub weights: Option<PyReadonlyArray1<'py, f64>>,
+/// `ksvm._native.Problem`: a fit of rows of features or, with no kernel, of kernel values.
+#[derive(FromPyObject)]
+pub struct Problem<'py> {
+    #[pyo3(item(0))]
+    settings: Settings,
+    #[pyo3(item(1))]
+    kernel: Option<Py<Kernel>>,
+    #[pyo3(item(2))]
+    rows: Rows<'py>,
+    #[pyo3(item(3), from_py_with = labels::targets)]
+    targets: Targets,
+    #[pyo3(item(4))]
+    weights: Option<PyReadonlyArray1<'py, f64>>,
 }
 
-impl Problem<'_, '_> {
+impl Problem<'_> {
     /// Runs `work` as a job, with the trainer that the settings describe.
     pub fn run<T: Send>(
         self,
         py: Python<'_>,
         work: impl FnOnce(Svm, Points, Targets) -> svm_model::Result<T> + Send,
     ) -> PyResult<T> {
-        let (rows, kernel) = (self.rows.slices()?, self.kernel.map(|kernel| &kernel.0));
+        let (rows, kernel) =
+            (self.rows.slices()?, self.kernel.as_ref().map(|kernel| &kernel.get().0));
         let weights = self.weights.as_ref().map(|weights| weights.as_slice()).transpose()?;
         let (svm, targets) = (self.settings.svm(&self.targets).weights(weights), self.targets);
         let svm = match kernel {
@@ -134,16 +136,8 @@ pub fn cost(kernel: Option<&svm_kernels::Kernel>, rows: Slices) -> f64 {
 
 /// Fits a [`Problem`].
 #[pyfunction]
-pub fn fit(
-    py: Python<'_>,
-    settings: Settings,
-    kernel: Option<&Kernel>,
-    rows: Rows,
-    #[pyo3(from_py_with = labels::targets)] targets: Targets,
-    weights: Option<PyReadonlyArray1<f64>>,
-) -> PyResult<Model> {
-    let learning = settings.learning;
-    let problem = Problem { settings, kernel, rows, targets, weights };
+pub fn fit(py: Python<'_>, problem: Problem) -> PyResult<Model> {
+    let learning = problem.settings.learning;
     let model = problem.run(py, |svm, points, targets| match learning {
         Learning::Fixed => svm.fit(points, targets),
         _ => learning.fit(&svm, points, targets),

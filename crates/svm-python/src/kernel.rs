@@ -10,10 +10,10 @@ use pyo3::prelude::*;
 use svm_kernels::{Custom, CustomFactor, Functions, MercerCheck, Metric, Node, Point, Points};
 
 use crate::arrays::{self, Rows};
+use crate::chunks::in_chunks;
 use crate::error::{OrRaise, value_error};
 use crate::interrupt::Interrupt;
 use crate::job::Job;
-use crate::predict::in_chunks;
 
 /// The rows given to a Python g at once. An interrupt is noticed between calls.
 const ROWS_PER_CALL: usize = 2048;

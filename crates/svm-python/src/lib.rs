@@ -3,10 +3,12 @@
 //! - `arrays`, `labels` and `table` convert data, and `error` converts errors.
 //! - `kernel`, `fit`, `pairs`, `search`, `metrics`, `model` and `predict` wrap the Rust crates.
 //! - `job` runs their work without the GIL, on one of the `pools`, until an `interrupt` stops it.
+//!   Work that has no observer goes in `chunks`.
 //!
 //! `python/ksvm/_native.pyi` lists what Python sees.
 
 mod arrays;
+mod chunks;
 mod error;
 mod fit;
 mod interrupt;

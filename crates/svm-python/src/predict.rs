@@ -1,17 +1,14 @@
-//! Prediction in chunks, so that Ctrl-C is noticed between them.
+//! A model's outputs for many rows.
 
 use numpy::IntoPyArray;
 use pyo3::prelude::*;
-use svm_kernels::Points;
 use svm_model::{Model, Queries};
 
 use crate::arrays::Slices;
+use crate::chunks::in_chunks;
 use crate::error::{OrRaise, value_error};
-use crate::job::{Job, Watch};
+use crate::job::Job;
 use crate::kernel::{entry_cost, shareable};
-
-/// Multiply-adds that one core does in about a tenth of a second.
-const CHUNK_COST: f64 = 2e9;
 
 /// A model and the rows that it is asked about.
 pub struct Request<'a> {
@@ -76,24 +73,4 @@ impl Request<'_> {
         });
         self.rows.width() + sums as f64 + kernel_values
     }
-}
-
-/// Joins the results of `work` on runs of rows that each take a fraction of a second.
-pub fn in_chunks<T>(
-    points: &Points,
-    row_cost: f64,
-    watch: &Watch,
-    work: impl Fn(Points) -> svm_model::Result<Vec<T>>,
-) -> PyResult<Vec<T>> {
-    let chunks = (points.len() as f64 * row_cost / CHUNK_COST).ceil() as usize;
-    if chunks <= 1 {
-        return work(points.view()).or_raise();
-    }
-    let (step, mut all) = (points.len().div_ceil(chunks), Vec::new());
-    for start in (0..points.len()).step_by(step) {
-        watch.check()?;
-        let rows = Vec::from_iter(start..points.len().min(start + step));
-        all.append(&mut work(points.select(&rows)).or_raise()?);
-    }
-    Ok(all)
 }

@@ -1,5 +1,9 @@
 """An interrupted search resumes, and never takes another search's scores."""
 
+import subprocess
+import sys
+import threading
+
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
@@ -77,6 +81,29 @@ def test_any_other_change_starts_anew(fits, path, iris):
     assert fits(search(scoring=lambda *_: 1), X, y) == 2
     assert [fits(search(damped(rate)), X, y) for rate in (1, 2, 1)] == [2, 2, 0]
     assert fits(search(), X.copy(), y.copy()) == 0
+
+
+def test_another_process_resumes_unless_a_global_of_the_scorer_has_changed(path):
+    script = """if True:
+        import sys, ksvm, sklearn.datasets, sklearn.metrics
+        options = {"beta": float(sys.argv[2])}
+        def score(model, X, y):
+            assert "b" in {"a", "b", "c"}
+            return sklearn.metrics.fbeta_score(y, model.predict(X), average="macro", **options)
+        search = ksvm.SearchCV(ksvm.SVC(), {"C": [1]}, scoring=score, checkpoint=sys.argv[1])
+        search.fit(*sklearn.datasets.load_iris(return_X_y=True))
+    """
+    lines = []
+    for beta in "121":
+        subprocess.run([sys.executable, "-c", script, path, beta], check=True, timeout=300)
+        lines.append(path.read_text().count("converged"))
+    assert lines == [5, 10, 10]
+
+
+def test_a_scorer_that_cannot_be_recognised_is_refused(path, iris):
+    lock = threading.Lock()
+    with pytest.raises(ValueError, match="A checkpoint needs"):
+        SearchCV(SVC(), GRID, scoring=lambda *_: lock.locked(), checkpoint=path).fit(*iris)
 
 
 def test_a_line_cut_short_is_redone(fits, path, iris):

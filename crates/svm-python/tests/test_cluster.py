@@ -1,13 +1,16 @@
 """Searches and many-class fits on a real Dask cluster of two processes, on loopback."""
 
 import os
+import pickle
 import signal
 from collections import Counter
 
+import dask
 import joblib
 import numpy as np
 import pytest
-from distributed import Client, LocalCluster
+import scipy.sparse as sp
+from distributed import Client, KilledWorker, LocalCluster
 from numpy.testing import assert_array_equal
 from sklearn.datasets import make_classification
 from sklearn.exceptions import FitFailedWarning
@@ -15,7 +18,7 @@ from sklearn.metrics.pairwise import rbf_kernel
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
-from ksvm import SVC, SVR, NuSVC, SearchCV
+from ksvm import SVC, SVR, NuSVC, SearchCV, _cluster
 from ksvm._pairs import tiles
 from ksvm.kernels import rbf, vectorized
 
@@ -26,13 +29,22 @@ GRID = {"C": [0.1, 1, 10], "gamma": [0.01, 0.03, 0.1, 0.3, 1, "scale"]}
 def cluster():
     scheduler = {"dashboard": False, "dashboard_address": "127.0.0.1:0"}
     options = {"host": "127.0.0.1", "dashboard_address": None, "scheduler_kwargs": scheduler}
-    with LocalCluster(n_workers=2, threads_per_worker=1, processes=True, **options) as local, Client(local) as client:
+    with (
+        # Stopped workers are replaced, which on a busy machine takes longer than the cluster would wait.
+        dask.config.set({"distributed.deploy.lost-worker-timeout": "1h"}),
+        LocalCluster(n_workers=2, threads_per_worker=1, processes=True, **options) as local,
+        Client(local) as client,
+    ):
+        # It drops an idle worker's copy of the data, which would make the count of copies a matter of timing.
+        client.amm.stop()
         yield client
 
 
 @pytest.fixture
 def on_dask(cluster):
     cluster.wait_for_workers(2, timeout=120)
+    # A new worker that is still importing would leave all tasks to the other.
+    cluster.run(lambda: __import__("ksvm").__version__)
     return lambda: joblib.parallel_config(backend="dask", wait_for_workers_timeout=120)
 
 
@@ -61,11 +73,13 @@ def spy(tmp_path):
 
         def __call__(self, X):
             note("called")
-            if self.patience is not None and os.getpid() != here and notes("called").total() > self.patience:
+            if self.patience is not None and notes("called").total() > self.patience:
                 self.stop()
             return np.ones(len(X))
 
         def stop(self):
+            if os.getpid() == here:
+                return
             try:
                 (tmp_path / "stopped").touch(exist_ok=False)
             except FileExistsError:
@@ -124,6 +138,28 @@ def test_a_search_outlives_stopped_workers(on_dask, cluster, regression, spy, st
     assert_same_results(found, SearchCV(estimator, GRID, cv=3).fit(*regression))
 
 
+def test_a_worker_that_stops_while_it_receives_the_data(on_dask, regression, spy):
+    class Fatal:
+        def __call__(self, model, X, y):
+            return model.score(X, y)
+
+        def __reduce__(self):
+            return (lambda: spy.stop() or Fatal()), ()
+
+    with on_dask():
+        found = SearchCV(SVR(), GRID, cv=3, scoring=Fatal()).fit(*regression)
+    assert spy.has_stopped()
+    assert_same_results(found, SearchCV(SVR(), GRID, cv=3, scoring=Fatal()).fit(*regression))
+
+
+def test_a_task_that_kills_its_workers_is_an_error(on_dask, cluster, regression, monkeypatch):
+    monkeypatch.setattr(cluster.cluster.scheduler, "allowed_failures", 0)
+    here = os.getpid()
+    search = SearchCV(SVR(), {"C": [1]}, scoring=lambda *_: os.getpid() == here or os._exit(1))
+    with on_dask(), pytest.raises((KilledWorker, RuntimeError), match=r"died while running|cancelled the remaining"):
+        search.fit(*regression)
+
+
 @pytest.mark.filterwarnings("ignore:One or more of the test scores")
 def test_failures_and_checkpoints_come_back(on_dask, iris, tmp_path):
     search = SearchCV(NuSVC(), {"nu": [0.9, 0.3, 7]}, cv=2, checkpoint=tmp_path / "kept")
@@ -167,6 +203,22 @@ def test_local_processes_serve_as_well(many_classes):
         search.fit(X, y)
     assert_array_equal(search.cv_results_["mean_test_score"], expected[0])
     assert_array_equal(search.decision_function(X), expected[1])
+
+
+@pytest.mark.parametrize("layout", [np.asarray, sp.csr_array])
+def test_arrays_may_arrive_at_any_address(on_dask, many_classes, monkeypatch, layout):
+    def at_odd_addresses(work, parcel, tasks, *_):
+        buffers = []
+        header = pickle.dumps(parcel.contents, protocol=5, buffer_callback=buffers.append)
+        data = pickle.loads(header, buffers=[memoryview(b"." + buffer.raw())[1:] for buffer in buffers])
+        return [(number, work(data, task)) for number, task in tasks]
+
+    (X, y), weights = many_classes, np.arange(400) % 3 + 1.0
+    search = SearchCV(SVC(n_jobs=2), {"C": [1, 10]}, cv=2)
+    expected = search.fit(layout(X), y, sample_weight=weights).decision_function(X)
+    monkeypatch.setattr(_cluster, "_results", at_odd_addresses)
+    with on_dask():
+        assert_array_equal(search.fit(layout(X), y, sample_weight=weights).decision_function(X), expected)
 
 
 @pytest.mark.parametrize(("classes", "wanted"), [(3, 8), (26, 8), (26, 4000), (300, 40)])

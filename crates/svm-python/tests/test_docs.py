@@ -10,7 +10,7 @@ import pytest
 import ksvm
 
 ROOT = Path(__file__).parents[3]
-#: An example that needs more than this package, such as a cluster, opens with "```python no-run".
+#: An example that needs more than this package, such as a cluster, opens with "```python cluster".
 EXAMPLE = re.compile(r"^```python\n(.*?)^```", re.MULTILINE | re.DOTALL)
 PAGES = [
     page for page in sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")]) if EXAMPLE.search(page.read_text("utf-8"))

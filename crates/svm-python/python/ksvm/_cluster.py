@@ -56,9 +56,15 @@ class _Parcel:
 
 
 def _results(
-    work: Callable[..., Result], parcel: _Parcel, tasks: list[Any], n_jobs: int | None, options: dict[str, Any]
+    work: Callable[..., Result], parcel: Any, tasks: list[Any], n_jobs: int | None, options: dict[str, Any]
 ) -> Iterator[tuple[int, Result]]:
     backend, _ = get_active_backend()
+    if type(backend).__name__ == "DaskDistributedBackend":
+        # Imported late, since it imports Dask.
+        from ._dask import DaskBackend
+
+        backend = DaskBackend(backend)
+        parcel, options = backend.send(parcel), options | {"backend": backend}
     streams = backend.supports_return_generator
     # Ray answers only when all its tasks have ended. Lots let progress be shown and saved meanwhile.
     lot = len(tasks) if streams else 2 * TASKS_PER_WORKER * joblib.effective_n_jobs(n_jobs)
@@ -67,7 +73,10 @@ def _results(
             yield from parallel(delayed(_on_worker)(work, parcel, *task) for task in tasks[start : start + lot])
 
 
-def _on_worker(work: Callable[..., Result], parcel: _Parcel, number: int, task: Any) -> tuple[int, Result]:
+def _on_worker(work: Callable[..., Result], parcel: Any, number: int, task: Any) -> tuple[int, Result]:
+    if not isinstance(parcel, _Parcel):
+        # With one worker left, joblib runs the tasks here, where Dask's stand-in is not replaced.
+        parcel = parcel.result()
     # A task must not spread its own fits in turn.
     with joblib.parallel_config(backend="threading"):
         return number, work(parcel.contents, task)

@@ -79,11 +79,11 @@ def _tidy(X: Any) -> Matrix:
 def as_rows(matrix: Matrix) -> Rows:
     """Take a matrix apart for the extension. Values and 32-bit indices are shared, not copied."""
     if isinstance(matrix, np.ndarray):
-        return matrix
+        return aligned(matrix)
     if (columns := matrix.shape[1]) > _MOST_COLUMNS:
         raise ValueError(f"X has {columns} features; the limit is {_MOST_COLUMNS}.")
     stored = matrix.indptr[-1]
-    indices: NDArray[Any] = np.ascontiguousarray(matrix.indices[:stored])
+    indices: NDArray[Any] = aligned(np.ascontiguousarray(matrix.indices[:stored]))
     if indices.dtype != np.int32:
         if ((indices < 0) | (indices >= columns)).any():
             raise ValueError(f"X has {columns} features, but indices from {indices.min()} to {indices.max()}.")
@@ -108,7 +108,11 @@ def column_names(X: Any) -> list[str] | None:
 
 def as_floats(values: ArrayLike) -> Floats:
     """Return the values as aligned, C-ordered float64."""
-    array = np.asarray(values, dtype=np.float64, order="C")
+    return aligned(np.asarray(values, dtype=np.float64, order="C"))
+
+
+def aligned(array: NDArray[Any]) -> NDArray[Any]:
+    """Copy an array that Rust may not read in place, such as one that lies in a network's buffer."""
     return array if array.flags.aligned else array.copy()
 
 

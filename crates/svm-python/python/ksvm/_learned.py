@@ -1,8 +1,9 @@
 """Estimators that learn their kernel from the data."""
 
+from operator import attrgetter
 from typing import Any, ClassVar, Self
 
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator, MetaEstimatorMixin, clone
 from sklearn.utils import get_tags
 from sklearn.utils.metaestimators import available_if
@@ -50,32 +51,16 @@ class LearnedKernel(MetaEstimatorMixin, BaseEstimator):
     predict_log_proba = _delegated("predict_log_proba")
     score_samples = _delegated("score_samples")
     save = _delegated("save")
+    classes_ = property(attrgetter("estimator_.classes_"))
+    n_features_in_ = property(attrgetter("estimator_.n_features_in_"))
+    feature_names_in_ = property(attrgetter("estimator_.feature_names_in_"))
+    fit_report_ = property(attrgetter("estimator_.fit_report_"))
 
     @available_if(lambda self: hasattr(self.estimator, "score"))
     def score(self, X: Any, y: Any, sample_weight: Floats | None = None) -> float:
         """Return the accuracy, or R² for a regression."""
         check_is_fitted(self)
         return self.estimator_.score(X, y, sample_weight=sample_weight)
-
-    @property
-    def classes_(self) -> NDArray[Any]:
-        """The sorted classes."""
-        return self.estimator_.classes_
-
-    @property
-    def n_features_in_(self) -> int:
-        """The number of features."""
-        return self.estimator_.n_features_in_
-
-    @property
-    def feature_names_in_(self) -> NDArray[Any]:
-        """The columns of the frame that it was fitted on."""
-        return self.estimator_.feature_names_in_
-
-    @property
-    def fit_report_(self) -> Any:
-        """How the last fit ended."""
-        return self.estimator_.fit_report_
 
     def __sklearn_tags__(self) -> Any:
         return get_tags(self.estimator)

@@ -8,7 +8,7 @@ import numpy as np
 from . import _native
 from ._cluster import TASKS_PER_WORKER, spread, worker_count
 from ._functions import Function
-from ._inputs import Floats, Indices, Matrix, as_rows
+from ._inputs import Floats, Indices, Matrix, aligned, as_rows
 from ._parameters import Settings
 
 
@@ -34,14 +34,15 @@ class ManyClasses:
             solved += count
             if show:
                 show.tick(f"{solved} of {pairs} pairs solved")
-        return _native.join_pairs(sent.settings, self._kernel(), as_rows(self.X), self.targets, self.weights, shares)
+        return _native.join_pairs(sent._problem(), shares)
 
     def _fit_share(self, pairs: list[int]) -> tuple[int, bytes]:
-        share = _native.fit_pairs(self.settings, self._kernel(), as_rows(self.X), self.targets, self.weights, pairs)
-        return len(pairs), share
+        return len(pairs), _native.fit_pairs(self._problem(), pairs)
 
-    def _kernel(self) -> _native.Kernel | None:
-        return None if self.formula is None else _native.Kernel(self.formula, self.functions)
+    def _problem(self) -> "_native.Problem":
+        kernel = None if self.formula is None else _native.Kernel(self.formula, self.functions)
+        (classes, places), weights = self.targets, None if self.weights is None else aligned(self.weights)
+        return self.settings, kernel, as_rows(self.X), (classes, aligned(places)), weights
 
 
 def should_spread(settings: Settings, classes: int) -> bool:

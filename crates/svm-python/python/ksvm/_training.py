@@ -28,7 +28,7 @@ class MatrixSamples:
         if isinstance(targets, tuple) and should_spread(settings, len(targets[0])):
             formula = None if self.kernel is None else str(self.kernel)
             return ManyClasses(settings, formula, self.functions, self.X, targets, weights).fit()
-        return _native.fit(settings, self.kernel, as_rows(self.X), targets, weights)
+        return _native.fit((settings, self.kernel, as_rows(self.X), targets, weights))
 
     def reader(self, model: _native.Model) -> Reader:
         return KernelValues() if self.kernel is None else Features()

@@ -9,13 +9,10 @@ from collections.abc import Iterator
 from contextlib import suppress
 from os import PathLike
 from pathlib import Path
-from types import CodeType, FunctionType
 from typing import Any
 
-import numpy as np
-from joblib.hashing import NumpyHasher
-
 from .._native import __version__
+from .digest import digest
 from .trials import Study, Trial
 
 _HEADER = b'{"ksvm.SearchCV checkpoint": 1}\n'
@@ -25,9 +22,9 @@ class Checkpoint:
     def __init__(self, path: str | PathLike[str], study: Study, estimator: Any, grid: list[dict[str, Any]]) -> None:
         self._path = Path(path)
         # The scorer is left out, since `scoring` and the estimator determine it.
-        common = _digest((__version__, estimator, vars(study) | {"splits": None, "scorer": None}))
-        self._folds = [_digest((common, split)) for split in study.splits]
-        self._points = [_digest(parameters) for parameters in grid]
+        common = digest((__version__, estimator, vars(study) | {"splits": None, "scorer": None}))
+        self._folds = [digest((common, split)) for split in study.splits]
+        self._points = [digest(parameters) for parameters in grid]
 
     def open(self) -> list[Trial]:
         """Return this search's finished trials, and make the file ready for more."""
@@ -59,28 +56,3 @@ def _entries(lines: list[bytes]) -> Iterator[tuple[str, dict[str, Any]]]:
         with suppress(ValueError, KeyError, TypeError):
             entry = json.loads(line)
             yield entry["key"], entry["result"]
-
-
-class _Hasher(NumpyHasher):
-    """Knows a function by its code, where joblib takes only its name, which all lambdas share."""
-
-    def __init__(self) -> None:
-        super().__init__(coerce_mmap=True)
-        self._seen: set[FunctionType] = set()
-
-    def save(self, value: Any) -> None:
-        if isinstance(value, FunctionType):
-            parts = value.__code__, value.__defaults__, value.__kwdefaults__
-            captured = [cell.cell_contents for cell in value.__closure__ or ()]
-            is_new = value not in self._seen
-            self._seen.add(value)
-            value = value.__qualname__, is_new and (parts, captured)
-        elif isinstance(value, CodeType):
-            value = value.co_code, value.co_consts, value.co_names
-        elif isinstance(value, np.generic):
-            value = value.item()
-        super().save(value)
-
-
-def _digest(value: Any) -> str:
-    return str(_Hasher().hash(value))

@@ -11,7 +11,7 @@ import scipy.sparse as sp
 from .. import _native
 from .._fitted import Fitted
 from .._functions import Function, bind
-from .._inputs import Indices, as_weights, row_count
+from .._inputs import Indices, aligned, as_weights, row_count
 from .._training import native_kernel, training_samples
 from . import scoring
 from .plan import Point, Sweep, weight_parameter
@@ -34,7 +34,7 @@ class Prepared:
         self.targets = svm._targets(rows.of(study.y), count)
         self.weights = as_weights(rows.of(study.fit_params.get(weight_parameter(estimator))), count)
         self.score_weights = as_weights(rows.of(study.score_params.get("sample_weight")), count)
-        self.splits = [rows.splits[fold] for fold in sweep.folds]
+        self.splits = [tuple(map(aligned, rows.splits[fold])) for fold in sweep.folds]
         self.settings = svm._settings()
         self._learned = {name: value for name, value in vars(svm).items() if name.endswith("_")}
 
