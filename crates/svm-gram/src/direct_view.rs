@@ -1,5 +1,7 @@
 //! A view that stores no entry: where a kernel is cheap, computing beats reading memory.
 
+use rustc_hash::FxHashMap;
+
 use crate::fill::fill;
 use crate::gram::proceed;
 use crate::simd::{Buffer, Real};
@@ -11,11 +13,19 @@ pub(crate) struct DirectView<'a, T> {
     strips: Strips<T>,
     usage: Usage,
     block: Buffer<T>,
+    /// The members of the block.
+    members: Vec<usize>,
 }
 
 impl<'a, T: Real> DirectView<'a, T> {
     pub fn new(engine: &'a Engine<'a>, rows: &[usize], usage: Usage) -> Self {
-        Self { engine, strips: Strips::new(engine, rows.to_vec()), usage, block: Buffer::default() }
+        Self {
+            engine,
+            strips: Strips::new(engine, rows.to_vec()),
+            usage,
+            block: Buffer::default(),
+            members: Vec::new(),
+        }
     }
 
     /// Adds columns of `sample`, or else of the matrix. `is_needed` can spare a strip a tile of them.
@@ -54,6 +64,33 @@ impl<'a, T: Real> DirectView<'a, T> {
             Ok(())
         })
     }
+
+    /// Adds columns of the last block, if that has them all, and every row of the view.
+    fn add_from_block(
+        &self,
+        columns: &[usize],
+        coefficients: &[f64],
+        sums: &mut [f64],
+    ) -> Option<()> {
+        let len = Some(self.members.len()).filter(|&len| len >= sums.len())?;
+        let (mut of_column, mut of_position) = (FxHashMap::default(), vec![None; sums.len()]);
+        of_column.reserve(len);
+        for (place, &member) in self.members.iter().enumerate() {
+            of_column.insert(self.strips.rows[member], place);
+            of_position[member] = Some(place);
+        }
+        let columns: Option<Vec<usize>> =
+            columns.iter().map(|at| of_column.get(at).copied()).collect();
+        let (rows, columns) = (Option::<Vec<usize>>::from_iter(of_position)?, columns?);
+
+        let mut block_sums = Vec::from_iter(self.members.iter().map(|&member| sums[member]));
+        for (columns, coefficients) in columns.chunks(WIDTH).zip(coefficients.chunks(WIDTH)) {
+            let column = |at: usize| &self.block[columns[at] * len..];
+            add_columns(self.engine.level, column, coefficients, &mut block_sums);
+        }
+        sums.iter_mut().zip(rows).for_each(|(sum, place)| *sum = block_sums[place]);
+        Some(())
+    }
 }
 
 impl<T: Real> View for DirectView<'_, T> {
@@ -62,6 +99,7 @@ impl<T: Real> View for DirectView<'_, T> {
         let strips = Strips::new(self.engine, rows);
         let block = self.block.room(members.len() * members.len());
         fill(self.engine, &strips, &self.engine.rows, &strips.rows, block, &|| false)?;
+        members.clone_into(&mut self.members);
         Ok(T::block(block))
     }
 
@@ -74,7 +112,10 @@ impl<T: Real> View for DirectView<'_, T> {
     ) -> Result<(), Error> {
         let engine = self.engine;
         if !engine.is_linear() {
-            return self.add(None, (columns, coefficients), &|_, _| true, sums, cancel);
+            return match self.add_from_block(columns, coefficients, sums) {
+                Some(()) => Ok(()),
+                None => self.add(None, (columns, coefficients), &|_, _| true, sums, cancel),
+            };
         }
         let terms = columns.iter().copied().zip(coefficients.iter().copied());
         let normal = engine.sample(linear::collapse(&engine.rows.points, std::iter::once(terms))?);

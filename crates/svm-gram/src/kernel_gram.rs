@@ -15,7 +15,7 @@ use crate::{
 
 /// An entry that takes fewer multiply-adds than this is quicker computed than read from memory.
 const WORTH_CACHING: usize = 96;
-/// A view this small is solved as a single block, so nothing would be read twice.
+/// A view this small is solved as a single block, and reads nothing twice.
 const FEW_ROWS: usize = 256;
 
 /// The matrix of a kernel formula on some points, computed in vector tiles.
@@ -61,7 +61,8 @@ impl<'a> KernelGram<'a> {
     }
 
     fn is_worth_caching(&self, rows: usize) -> bool {
-        self.engine.cost() >= WORTH_CACHING && !self.engine.is_linear() && rows > FEW_ROWS
+        let is_read_again = rows > FEW_ROWS || self.cache.has_pairs;
+        self.engine.cost() >= WORTH_CACHING && !self.engine.is_linear() && is_read_again
     }
 
     fn view_in<T: Real>(

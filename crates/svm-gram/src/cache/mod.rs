@@ -8,6 +8,7 @@ mod block;
 mod store;
 mod view;
 
+use std::collections::BTreeMap;
 use std::sync::{Arc, OnceLock};
 
 use store::Store;
@@ -20,6 +21,8 @@ use crate::{Cancel, Costs, Error, Level, Options};
 const READ_COST: usize = 32;
 const GATHER_COST: usize = 128;
 
+/// Small classes share shelves of up to this many rows, since tiles of a few rows are slow.
+const SMALL_SHELF: usize = 128;
 /// Columns of up to this many rows fit a usual budget.
 const MOST_KEPT_ROWS: usize = 30_000;
 
@@ -50,7 +53,9 @@ pub(crate) trait Source<T: Real>: Sync {
 /// The cache of one matrix.
 pub(crate) struct Cache {
     store: Store,
-    /// The rows of each class.
+    /// Whether there are several pairs of classes, which read the same entries.
+    pub has_pairs: bool,
+    /// The rows of each class, or of some small ones together.
     groups: Vec<Vec<usize>>,
     /// Each row's class, and its place in that class.
     places: Vec<(u32, u32)>,
@@ -65,20 +70,26 @@ impl Cache {
         if let Some(labels) = &options.groups {
             Error::check_count("groups, one a row", len, labels.len())?;
         }
-        let mut numbers = rustc_hash::FxHashMap::default();
-        let mut groups: Vec<Vec<usize>> = Vec::new();
+        let label = |row: usize| options.groups.as_ref().map_or(0, |labels| labels[row]);
+        let mut sizes = BTreeMap::<u32, usize>::new();
+        (0..len).for_each(|row| *sizes.entry(label(row)).or_default() += 1);
+        let (mut count, mut filled) = (0, SMALL_SHELF);
+        let numbers = sizes.iter().map(|(&label, &size)| {
+            let is_new = filled + size > SMALL_SHELF;
+            (count, filled) = if is_new { (count + 1, size) } else { (count, filled + size) };
+            (label, count - 1)
+        });
+        let numbers: BTreeMap<u32, usize> = numbers.collect();
+        let mut groups = vec![Vec::new(); count];
         let places = (0..len).map(|row| {
-            let label = options.groups.as_ref().map_or(0, |labels| labels[row]);
-            let group = *numbers.entry(label).or_insert_with(|| {
-                groups.push(Vec::new());
-                groups.len() - 1
-            });
+            let group = numbers[&label(row)];
             groups[group].push(row);
             (group as u32, groups[group].len() as u32 - 1)
         });
         let places = places.collect();
         Ok(Self {
             store: Store::new(options.cache_bytes, groups.len()),
+            has_pairs: sizes.len() > 2,
             groups,
             places,
             level: options.level,

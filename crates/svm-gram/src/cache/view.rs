@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::block::assemble;
 use super::store::{Segment, Shelf, Slab, Store};
-use super::{Cache, GATHER_COST, Prepared, READ_COST, Source};
+use super::{Cache, GATHER_COST, Prepared, READ_COST, SMALL_SHELF, Source};
 use crate::gram::proceed;
 use crate::simd::{Buffer, Real};
 use crate::tile::{WIDTH, add_columns};
@@ -70,7 +70,9 @@ impl<'a, T: Real, S: Source<T>> CachedView<'a, T, S> {
             let own_rows: Vec<usize> = positions.iter().map(|&position| rows[position]).collect();
             let (class_rows, class_shelf) =
                 (&cache.groups[class], Store::shared_shelf(class, T::PRECISION));
-            let (shelf, shelf_len, shelf_rows) = if 3 * own_rows.len() >= class_rows.len() {
+            let (shelf, shelf_len, shelf_rows) = if class_rows.len()
+                <= SMALL_SHELF.max(3 * own_rows.len())
+            {
                 let shared = prepared.0[class].get_or_init(|| Arc::new(source.prepare(class_rows)));
                 (class_shelf, class_rows.len(), shared.clone())
             } else {
@@ -129,7 +131,7 @@ impl<'a, T: Real, S: Source<T>> CachedView<'a, T, S> {
 
         let slab = Arc::new(slab);
         // With many classes, most of what a single call computes serves no other pair.
-        if self.usage == Usage::Repeated || (!part.is_compact() && self.cache.groups.len() <= 2) {
+        if self.usage == Usage::Repeated || (!part.is_compact() && !self.cache.has_pairs) {
             store.keep(&slab);
         }
         missing

@@ -57,7 +57,8 @@ impl<T: Real> Batch<T> {
         (0..self.len).step_by(WIDTH).map(|first| first..self.len.min(first + WIDTH))
     }
 
-    pub fn clear(&mut self) {
+    /// Leaves the extent as it is.
+    pub fn clear_points(&mut self) {
         for features in &mut self.channels {
             features.slots.clear();
             features.nonzero.clear();
@@ -65,7 +66,6 @@ impl<T: Real> Batch<T> {
             features.sizes.clear();
         }
         self.scales.iter_mut().for_each(Vec::clear);
-        self.extent.clear();
         self.len = 0;
     }
 

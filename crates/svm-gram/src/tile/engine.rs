@@ -67,22 +67,31 @@ impl<'a> Engine<'a> {
         Ok(engine)
     }
 
+    /// Keeps no converted point, since fresh memory is slower than converting.
     fn measure(&self) -> Extent {
         let zero = Extent::zero(self.layouts.len(), self.plan.scales.len());
-        self.convert_all(|batch: Batch<f64>| batch.extent).into_iter().fold(zero, Extent::union)
+        let extents = self.map_batches(|rows| {
+            let mut batch = self.empty_batch::<f64>(1);
+            for row in rows {
+                batch.clear_points();
+                batch.push(&self.layouts, self.rows.points.row(row), self.rows.scales_of(row));
+            }
+            batch.extent
+        });
+        extents.into_iter().fold(zero, Extent::union)
     }
 
     /// Converts the rows to f32 once, for a caller who will use each many times.
     pub fn remember_rows(&mut self) {
         if self.rows.points.len() > 4 * BATCH {
-            self.converted = self.convert_all(|batch| batch);
+            self.converted = self.map_batches(|rows| self.batch(&self.rows, rows));
         }
     }
 
-    fn convert_all<T: Real, R: Send>(&self, keep: impl Fn(Batch<T>) -> R + Sync) -> Vec<R> {
+    fn map_batches<R: Send>(&self, map: impl Fn(Range<usize>) -> R + Sync) -> Vec<R> {
         let count = self.rows.points.len();
         parallel::collect(count.div_ceil(BATCH), self.conversion_work(count), |index| {
-            keep(self.batch(&self.rows, index * BATCH..count.min((index + 1) * BATCH)))
+            map(index * BATCH..count.min((index + 1) * BATCH))
         })
     }
 
@@ -122,7 +131,8 @@ impl<'a> Engine<'a> {
 
     /// Makes `point` the only column of `batch`.
     pub fn refill<T: Real>(&self, batch: &mut Batch<T>, point: Point<'_>, masked: &mut Masked) {
-        batch.clear();
+        batch.clear_points();
+        batch.extent.clear();
         batch.push(
             &self.layouts,
             point,

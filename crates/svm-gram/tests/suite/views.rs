@@ -163,9 +163,25 @@ fn neither_cache_nor_threads_change_a_bit() {
             })
         };
         let uncached = results(0, 1, 1);
-        for (cache_bytes, classes, threads) in [(1 << 30, 1, 3), (1 << 30, 3, 1), (1 << 19, 3, 2)] {
+        for (cache_bytes, classes, threads) in
+            [(1 << 30, 1, 3), (1 << 30, 3, 1), (1 << 19, 3, 2), (1 << 30, 50, 2)]
+        {
             assert!(results(cache_bytes, classes, threads) == uncached, "{shape:?} {cache_bytes}");
         }
+    }
+}
+
+#[test]
+fn sums_after_a_block_of_all_rows_are_the_same() {
+    let (kernel, points) = ("rbf(gamma=1)".parse().unwrap(), points(Shape::Narrow, 40, false, 0));
+    let gram = KernelGram::new(&kernel, &points, &Options::default()).unwrap();
+    let (rows, weights) = (Vec::from_iter((5..40).chain([9])), coefficients(8, 0));
+    let members = Vec::from_iter((0..36).rev().chain([3, 3]));
+    for columns in [Vec::from_iter(6..14), Vec::from_iter(0..8)] {
+        let [with_block, without] = [&members[..], &[0]].map(|members| {
+            read(&gram, Precision::Single, (&rows, members), (&columns, &weights)).1
+        });
+        assert_eq!(with_block, without);
     }
 }
 
