@@ -205,15 +205,18 @@ fn least_common_share(statistics: &[(u32, (f64, f64))]) -> f64 {
 fn column_statistics(points: &Points<'_>) -> Vec<(u32, (f64, f64))> {
     let count = (points.len() / 8).clamp(32, 512).min(points.len());
     let weight = 1.0 / count as f64;
+    let rows = (0..count).map(|index| points.row(index * points.len() / count));
+    let include = |(share, mean): &mut (f64, f64), value: f64| {
+        (*share, *mean) = (*share + weight * f64::from(value != 0.0), *mean + weight * value);
+    };
+    if !points.is_sparse() && count > 0 {
+        let mut columns = vec![(0.0, 0.0); points.columns()];
+        rows.for_each(|row| columns.iter_mut().zip(row.values()).for_each(|(c, &v)| include(c, v)));
+        return (0..).zip(columns).filter(|(_, (share, _))| *share > 0.0).collect();
+    }
     let mut columns = FxHashMap::<u32, (f64, f64)>::default();
-    for index in 0..count {
-        for (column, value) in
-            points.row(index * points.len() / count).entries().filter(|entry| entry.1 != 0.0)
-        {
-            let (share, mean) = columns.entry(column).or_default();
-            *share += weight;
-            *mean += weight * value;
-        }
+    for (column, value) in rows.flat_map(Point::entries).filter(|entry| entry.1 != 0.0) {
+        include(columns.entry(column).or_default(), value);
     }
     let mut columns: Vec<_> = columns.into_iter().collect();
     columns.sort_unstable_by_key(|entry| entry.0);

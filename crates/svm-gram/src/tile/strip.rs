@@ -9,6 +9,9 @@ use super::{Engine, PANEL};
 use crate::parallel;
 use crate::simd::{Buffer, Real};
 
+/// The slots transposed at once.
+const PIECE: usize = 128;
+
 /// As many rows as stay in the CPU's cache while a batch of columns streams past.
 pub(crate) struct Strip<T> {
     /// The rows' indices among the engine's points.
@@ -48,11 +51,12 @@ impl<T: Real> Packed<T> {
         let mut slots = Buffer::zeros(stride * count);
         let line_len = (T::LANES * count).max(1);
         for (rows, lines) in features.slots.chunks(line_len).zip(slots.chunks_mut(line_len)) {
-            for (lane, row) in rows.chunks_exact(count).enumerate() {
-                lines
-                    .chunks_exact_mut(T::LANES)
-                    .zip(row)
-                    .for_each(|(line, &value)| line[lane % T::LANES] = value);
+            // In pieces that stay in L1 while each row adds its lane.
+            for (index, lines) in lines.chunks_mut(PIECE * T::LANES).enumerate() {
+                for (lane, row) in rows.chunks_exact(count).enumerate() {
+                    let values = lines.chunks_exact_mut(T::LANES).zip(&row[index * PIECE..]);
+                    values.for_each(|(line, &value)| line[lane % T::LANES] = value);
+                }
             }
         }
         for (row, entries) in features.nonzero.rows().enumerate() {
