@@ -159,7 +159,7 @@ impl Model {
             return Ok(match need {
                 Need::Scores => scorer.scores(&chunk)?,
                 Need::Signs => {
-                    scorer.needed_signs(&chunk, |signs| has_champion(signs, self.classes.len()))?
+                    scorer.signs(&chunk, &|signs| has_champion(signs, self.classes.len()))?
                 }
             });
         }

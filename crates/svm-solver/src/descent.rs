@@ -203,7 +203,7 @@ impl<'a> Descent<'a> {
             round.solve(&mut self.gradient, &goal, &mut self.pace.newton_credit, &cancel)?;
         self.gradient
             .add(outcome.moved.iter().map(|moved| (moved.row, moved.new - moved.old)), &cancel)?;
-        self.pace.record(&self.gradient, &goal, &outcome);
+        self.pace.record(&self.gradient, &goal, outcome.moved.len(), outcome.iterations);
         self.iterations += outcome.iterations;
         self.objective -= outcome.gain;
         Ok(self.doubt.record(&self.gradient, &outcome.moved))

@@ -38,7 +38,7 @@ pub enum Error {
 
     /// The scores are lost in the rounding of the kernel's values.
     #[error(
-        "the kernel's scale is too large: its values reach {largest:.1e}, and their rounding hides the optimum; scale the data, or lower gamma, the degree or C"
+        "the kernel's scale is too large: its values reach {largest:.1e}, and their rounding hides the optimum; scale the data, or lower gamma, the degree or any C"
     )]
     KernelScale {
         /// A bound on the kernel's values.

@@ -3,14 +3,8 @@
 use svm_gram::{Cancel, Precision};
 
 use crate::gradient::Gradient;
+use crate::product::Exact;
 use crate::{Error, Rescaling};
-
-/// Kβ for some coefficients, on the rows where it is known.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub(crate) struct Exact {
-    coefficients: Vec<f64>,
-    sums: Vec<Option<f64>>,
-}
 
 impl Gradient<'_> {
     /// Recomputes the sums of some rows in f64, and returns the largest correction. All rows

@@ -4,7 +4,7 @@ use svm_gram::{Block, Cancel, Costs, Gram, Precision, Usage, View};
 
 use crate::Error;
 use crate::active::{Active, Extremes};
-use crate::exact::Exact;
+use crate::product::Exact;
 use crate::program::Program;
 
 pub(crate) struct Gradient<'a> {

@@ -4,7 +4,6 @@
 //! Only counts decide, never the clock, so that every run takes the same steps.
 
 use crate::gradient::Gradient;
-use crate::round::Outcome;
 
 const SMALLEST: usize = 128;
 /// The size for a large problem with few free variables.
@@ -27,6 +26,8 @@ pub(crate) struct Pace {
     pub newton_credit: f64,
     /// The kernel entries that the rounds have used.
     entries: usize,
+    /// The rows that the last round moved.
+    moved: usize,
     least_size: usize,
     worst_violation: f64,
 }
@@ -41,7 +42,9 @@ impl Pace {
     ) -> Goal {
         let variables = gradient.active.rows.len() * gradient.program.sides;
         let cost = gradient.costs().block;
-        let for_free = (2 * gradient.free).min(variables / (4 * cost)).min(LARGEST);
+        // Members that stay where they are only make the block dearer.
+        let useful = (2 * gradient.free).min(5 * self.moved / 2);
+        let for_free = useful.min(variables / (4 * cost)).min(LARGEST);
         let size = (variables / (8 * cost))
             .clamp(SMALLEST, USUAL)
             .max(for_free)
@@ -58,11 +61,12 @@ impl Pace {
         Goal { size, from: violation, to: (share * violation).max(0.5 * aim), most_iterations }
     }
 
-    pub fn record(&mut self, gradient: &Gradient<'_>, goal: &Goal, outcome: &Outcome) {
-        self.entries += outcome.moved.len() * gradient.active.rows.len() + goal.size * goal.size;
+    pub fn record(&mut self, gradient: &Gradient<'_>, goal: &Goal, moved: usize, iterations: u64) {
+        self.moved = moved;
+        self.entries += moved * gradient.active.rows.len() + goal.size * goal.size;
         self.worst_violation = self.worst_violation.max(goal.from);
         // Many iterations mean strongly coupled variables, which must be solved together.
-        if outcome.iterations > 4 * goal.size as u64 {
+        if iterations > 4 * goal.size as u64 {
             self.least_size = (2 * goal.size).min(LARGEST / 2).max(self.least_size);
         }
     }

@@ -5,8 +5,6 @@
 
 use svm_gram::Accuracy;
 
-use crate::exact::Exact;
-
 /// The product of the matrix with a solution's coefficients, as far as the solver knew it.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Product {
@@ -17,6 +15,13 @@ pub struct Product {
     /// How far a sum may be off.
     pub(crate) doubt: f64,
     pub(crate) exact: Exact,
+}
+
+/// Kβ in f64 for some coefficients, on the rows where it is known.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Exact {
+    pub coefficients: Vec<f64>,
+    pub sums: Vec<Option<f64>>,
 }
 
 impl Product {

@@ -90,24 +90,10 @@ impl Scorer {
     }
 
     /// Values that are above 0 exactly where the [`scores`](Self::scores) are, in about half the time.
-    pub fn signs(&self, points: &Points<'_>) -> Result<Vec<f64>, Error> {
-        self.needed_signs(points, |_| false)
-    }
-
-    /// As [`signs`](Self::signs), for a caller who can often do without some of them.
     ///
     /// `suffices` sees a point's outputs, with NaN for each whose sign is in doubt. If it says
     /// yes, they are returned as they are; otherwise the point is scored again, in f64.
-    pub fn needed_signs(
-        &self,
-        points: &Points<'_>,
-        suffices: impl Fn(&[f64]) -> bool,
-    ) -> Result<Vec<f64>, Error> {
-        self.rough_then_exact(points, &suffices)
-    }
-
-    // Not generic, so that callers do not compile the tiles again.
-    fn rough_then_exact(
+    pub fn signs(
         &self,
         points: &Points<'_>,
         suffices: &dyn Fn(&[f64]) -> bool,

@@ -45,7 +45,7 @@ impl Scorer {
         if out.iter().all(|score| score.is_finite()) { Ok(()) } else { Err(overflow(0)) }
     }
 
-    /// Writes the [`needed_signs`](Self::needed_signs) of one point.
+    /// Writes the [`signs`](Self::signs) of one point.
     pub fn signs_into(
         &self,
         point: Point<'_>,

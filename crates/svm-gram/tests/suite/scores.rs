@@ -28,7 +28,8 @@ fn assert_plain(kernel: &Kernel, vectors: &Points<'_>, queries: &Points<'_>) {
             level,
         )
         .unwrap();
-        let (scores, signs) = (scorer.scores(queries).unwrap(), scorer.signs(queries).unwrap());
+        let (scores, signs) =
+            (scorer.scores(queries).unwrap(), scorer.signs(queries, &|_| false).unwrap());
         assert!(scores.iter().zip(signs).all(|(&score, sign)| (score > 0.0) == (sign > 0.0)));
 
         let mut scratch = scorer.scratch();
@@ -77,7 +78,7 @@ fn signs_are_right_where_f32_cannot_tell() {
     let terms = vec![Term { output: 0, start: 0, coefficients: vec![-1.0, 1.0] }];
     let scorer = Scorer::new(&kernel, vectors.unwrap(), terms, vec![0.0]).unwrap();
     let offsets: Vec<f64> = coefficients(200, 0).iter().map(|offset| offset * 1e-10).collect();
-    let signs = scorer.signs(&Points::dense(&offsets[..], 200, 1).unwrap()).unwrap();
+    let signs = scorer.signs(&Points::dense(&offsets[..], 200, 1).unwrap(), &|_| false).unwrap();
     assert!(signs.iter().zip(&offsets).all(|(sign, offset)| sign * offset > 0.0));
 }
 
