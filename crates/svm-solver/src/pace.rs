@@ -27,7 +27,7 @@ pub(crate) struct Pace {
     /// The kernel entries that the rounds have used.
     entries: usize,
     /// The rows that the last round moved.
-    moved: usize,
+    moved: Option<usize>,
     least_size: usize,
     worst_violation: f64,
 }
@@ -43,16 +43,19 @@ impl Pace {
         let variables = gradient.active.rows.len() * gradient.program.sides;
         let cost = gradient.costs().block;
         // Members that stay where they are only make the block dearer.
-        let useful = (2 * gradient.free).min(5 * self.moved / 2);
+        let useful = (2 * gradient.free).min(self.moved.map_or(LARGEST, |moved| 5 * moved / 2));
         let for_free = useful.min(variables / (4 * cost)).min(LARGEST);
         let size = (variables / (8 * cost))
             .clamp(SMALLEST, USUAL)
             .max(for_free)
             .max(self.least_size)
             .next_multiple_of(64);
+        // A start with many free variables will move most of a small problem.
+        let is_warm =
+            self.moved.is_none() && variables <= (4 * gradient.free / cost).min(LARGEST / 2);
         // One block of all variables ends the rounds, and is cheap beside the work already done.
         let takes_all = variables <= LARGEST
-            && (variables <= 2 * size || self.entries >= 4 * variables * variables);
+            && (variables <= 2 * size || is_warm || self.entries >= 4 * variables * variables);
         if takes_all {
             return Goal { size: variables, from: violation, to: 0.9 * aim, most_iterations };
         }
@@ -62,7 +65,7 @@ impl Pace {
     }
 
     pub fn record(&mut self, gradient: &Gradient<'_>, goal: &Goal, moved: usize, iterations: u64) {
-        self.moved = moved;
+        self.moved = Some(moved);
         self.entries += moved * gradient.active.rows.len() + goal.size * goal.size;
         self.worst_violation = self.worst_violation.max(goal.from);
         // Many iterations mean strongly coupled variables, which must be solved together.

@@ -1,6 +1,7 @@
 //! Fitting probabilities to the scores of rows that the scoring machine has not seen.
 
 use rayon::prelude::*;
+use svm_gram::{Precision, Usage};
 
 use super::{
     Targets, folds,
@@ -103,8 +104,23 @@ impl Part<'_> {
         Ok(results.into_iter().flat_map(|(samples, _)| samples).collect())
     }
 
+    /// In f32, which may be cached, if the rounding is far below the solver's own tolerance.
+    fn scores(&self, machine: &Machine) -> Result<Vec<f64>> {
+        let (gram, Machine { rows, coefficients, .. }) = (self.job.gram, machine);
+        let length = coefficients.iter().map(|beta| beta * beta).sum::<f64>().sqrt();
+        let error = gram.accuracy(Precision::Single).error * length;
+        let is_enough = error < 0.25 * self.job.svm.tolerance && (1e-12..1e12).contains(&length);
+        if self.pair.is_none() || !is_enough {
+            return machine.scores(gram, &self.rows);
+        }
+        let mut scores = vec![machine.bias; self.rows.len()];
+        let mut view = gram.view(&self.rows, Precision::Single, Usage::Once);
+        view.accumulate(rows, coefficients, &mut scores, &|| self.job.svm.observer.cancelled())?;
+        Ok(scores)
+    }
+
     fn samples(&self, machine: &Machine) -> Result<Vec<Sample>> {
-        let scores = machine.scores(self.job.gram, &self.rows)?;
+        let scores = self.scores(machine)?;
         let sample = |(place, (&row, score)): (usize, (&usize, f64))| {
             let target = match self.job.targets {
                 Targets::Values(values) => values[row],
