@@ -9,7 +9,7 @@ use crate::tile::{BATCH, Batch, Engine, Sample, Strip, Strips, WIDTH, Workspace,
 use crate::{Block, Cancel, Error, Usage, View, linear, parallel};
 
 pub(crate) struct DirectView<'a, T> {
-    engine: &'a Engine<'a>,
+    pub engine: &'a Engine<'a>,
     strips: Strips<T>,
     usage: Usage,
     block: Buffer<T>,
@@ -28,17 +28,16 @@ impl<'a, T: Real> DirectView<'a, T> {
         }
     }
 
-    /// Adds columns of `sample`, or else of the matrix. `is_needed` can spare a strip a tile of them.
+    /// Adds columns of `sample`. `is_needed` can spare a strip a tile of them.
     pub fn add(
         &self,
-        sample: Option<&Sample<'_>>,
+        sample: &Sample<'_>,
         (columns, coefficients): (&[usize], &[f64]),
         is_needed: &(dyn Fn(usize, &[usize]) -> bool + Sync),
         sums: &mut [f64],
         cancel: Cancel<'_>,
     ) -> Result<(), Error> {
         let (engine, strips) = (self.engine, &self.strips);
-        let sample = sample.unwrap_or(&engine.rows);
         let chunks: Vec<_> = columns.chunks(BATCH).zip(coefficients.chunks(BATCH)).collect();
         let batches: Vec<Batch<T>> =
             parallel::collect(chunks.len(), engine.conversion_work(columns.len()), |index| {
@@ -114,11 +113,11 @@ impl<T: Real> View for DirectView<'_, T> {
         if !engine.is_linear() {
             return match self.add_from_block(columns, coefficients, sums) {
                 Some(()) => Ok(()),
-                None => self.add(None, (columns, coefficients), &|_, _| true, sums, cancel),
+                None => self.add(&engine.rows, (columns, coefficients), &|_, _| true, sums, cancel),
             };
         }
         let terms = columns.iter().copied().zip(coefficients.iter().copied());
         let normal = engine.sample(linear::collapse(&engine.rows.points, std::iter::once(terms))?);
-        self.add(Some(&normal), (&[0], &[1.0]), &|_, _| true, sums, cancel)
+        self.add(&normal, (&[0], &[1.0]), &|_, _| true, sums, cancel)
     }
 }

@@ -45,7 +45,8 @@ impl<T: Real> View for NearView<'_, T> {
             columns.iter().any(|&column| self.near[strip][self.cells.of_row(column)])
         };
         let mut sorted_sums = pick(sums, &self.positions);
-        self.sorted.add(None, (&columns, &coefficients), &is_needed, &mut sorted_sums, cancel)?;
+        let sample = &self.sorted.engine.rows;
+        self.sorted.add(sample, (&columns, &coefficients), &is_needed, &mut sorted_sums, cancel)?;
         sums.copy_from_slice(&pick(&sorted_sums, &self.places));
         Ok(())
     }

@@ -70,26 +70,26 @@ impl Cache {
         if let Some(labels) = &options.groups {
             Error::check_count("groups, one a row", len, labels.len())?;
         }
-        let label = |row: usize| options.groups.as_ref().map_or(0, |labels| labels[row]);
-        let mut sizes = BTreeMap::<u32, usize>::new();
-        (0..len).for_each(|row| *sizes.entry(label(row)).or_default() += 1);
-        let (mut count, mut filled) = (0, SMALL_SHELF);
-        let numbers = sizes.iter().map(|(&label, &size)| {
-            let is_new = filled + size > SMALL_SHELF;
-            (count, filled) = if is_new { (count + 1, size) } else { (count, filled + size) };
-            (label, count - 1)
-        });
-        let numbers: BTreeMap<u32, usize> = numbers.collect();
-        let mut groups = vec![Vec::new(); count];
-        let places = (0..len).map(|row| {
-            let group = numbers[&label(row)];
-            groups[group].push(row);
-            (group as u32, groups[group].len() as u32 - 1)
-        });
-        let places = places.collect();
+        let mut classes = BTreeMap::<u32, Vec<usize>>::new();
+        for row in 0..len {
+            let label = options.groups.as_ref().map_or(0, |labels| labels[row]);
+            classes.entry(label).or_default().push(row);
+        }
+        let has_pairs = classes.len() > 2;
+        let mut groups: Vec<Vec<usize>> = Vec::new();
+        for class in classes.into_values() {
+            match groups.last_mut() {
+                Some(last) if last.len() + class.len() <= SMALL_SHELF => last.extend(class),
+                _ => groups.push(class),
+            }
+        }
+        let mut places = vec![(0, 0); len];
+        for (group, rows) in (0..).zip(&groups) {
+            (0..).zip(rows).for_each(|(place, &row)| places[row] = (group, place));
+        }
         Ok(Self {
             store: Store::new(options.cache_bytes, groups.len()),
-            has_pairs: sizes.len() > 2,
+            has_pairs,
             groups,
             places,
             level: options.level,
