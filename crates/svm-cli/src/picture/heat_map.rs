@@ -67,7 +67,8 @@ impl HeatMap {
         merits.dedup();
         let last = merits.len().saturating_sub(1);
         let warmth = |merit: f64| {
-            1.0 - merits.iter().filter(|&&other| other > merit).count() as f64 / last.max(1) as f64
+            let better = merits.len() - merits.partition_point(|&other| other <= merit);
+            1.0 - better as f64 / last.max(1) as f64
         };
         let colour = |merit| hex(VIRIDIS.eval_continuous(warmth(merit)));
         let label = |merit: f64| match merit.abs() {
