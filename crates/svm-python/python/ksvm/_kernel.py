@@ -162,3 +162,8 @@ def _column_text(column: Any) -> str:
     if isinstance(column, Iterable):
         return ", ".join(map(_column_text, column))
     return str(operator.index(column))
+
+
+def gives_matrix(kernel: object) -> bool:
+    """Whether an estimator's `kernel` is a callable or precomputed, and so no formula."""
+    return not isinstance(kernel, str | Kernel) or kernel == "precomputed"

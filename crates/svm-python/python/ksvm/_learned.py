@@ -11,7 +11,7 @@ from sklearn.utils.validation import check_is_fitted
 
 from ._base import BaseSVM
 from ._inputs import Floats
-from ._kernel import Kernel
+from ._kernel import Kernel, gives_matrix
 from ._parameters import check_parameters, invalid_parameter
 
 
@@ -38,7 +38,7 @@ class LearnedKernel(MetaEstimatorMixin, BaseEstimator):
         if not isinstance(self.estimator, BaseSVM):
             raise invalid_parameter(self, "estimator", f"must be an SVM of ksvm. Got {self.estimator!r} instead.")
         kernel = self.estimator.kernel
-        if not isinstance(kernel, str | Kernel) or kernel == "precomputed":
+        if gives_matrix(kernel):
             raise invalid_parameter(self, "estimator", f"must have a formula as its kernel. Got {kernel!r} instead.")
         svm = clone(self.estimator)._fit(X, y, sample_weight, (self._parameter, getattr(self, self._parameter)))
         self.kernel_ = Kernel(svm.fit_report_.kernel, getattr(kernel, "functions", None))

@@ -12,7 +12,7 @@ from sklearn.base import clone, is_classifier
 from .._base import BaseSVM
 from .._cluster import TASKS_PER_WORKER
 from .._functions import bind
-from .._kernel import Kernel
+from .._kernel import Kernel, gives_matrix
 from .._one_class import OneClassSVM
 from .._parameters import check_parameters
 from .._training import native_kernel
@@ -104,7 +104,7 @@ def _keys(estimator: Any, parameters: dict[str, Any]) -> tuple[Hashable, Hashabl
     """Return a key for the pipeline's head, and one for the SVM's parameters that cannot vary within a sweep."""
     svm = last_step(estimator)
     prefix = "" if svm is estimator else f"{estimator.steps[-1][0]}__"
-    may_vary = _OF_FORMULATION if _gives_matrix(svm.kernel) else _OF_FORMULATION + _OF_KERNEL
+    may_vary = _OF_FORMULATION if gives_matrix(svm.kernel) else _OF_FORMULATION + _OF_KERNEL
     head: list[Any] = []
     settings: list[Any] = []
     for name, value in parameters.items():
@@ -115,10 +115,6 @@ def _keys(estimator: Any, parameters: dict[str, Any]) -> tuple[Hashable, Hashabl
         elif name.removeprefix(prefix).partition("__")[0] not in may_vary:
             settings.append(key)
     return tuple(head), tuple(settings)
-
-
-def _gives_matrix(kernel: Any) -> bool:
-    return not isinstance(kernel, str | Kernel) or kernel == "precomputed"
 
 
 def _can_share(study: Study, estimator: Any) -> bool:
@@ -142,7 +138,7 @@ def _kernel(svm: Any) -> KernelKey | None:
     functions = svm.kernel.functions if isinstance(svm.kernel, Kernel) else {}
     try:
         check_parameters(svm, svm._checked)
-        if _gives_matrix(svm.kernel):
+        if gives_matrix(svm.kernel):
             return KernelKey()
         kernel = native_kernel(svm, 1, bind(functions))
     except ValueError:
