@@ -39,13 +39,15 @@ impl<T: Real> Buffer<T> {
 
 /// Touching fresh memory 4 KB at a time takes about as long as computing the entries that fill it.
 fn huge_pages(bytes: usize) -> Option<MmapMut> {
-    if bytes < HUGE_PAGE {
+    // A huge page is the quicker one even when much of it stays empty.
+    let huge_bytes = (bytes + (bytes / 4).min(HUGE_PAGE * 3 / 4)) / HUGE_PAGE * HUGE_PAGE;
+    if huge_bytes == 0 {
         return None;
     }
     let pages = MmapMut::map_anon(bytes.next_multiple_of(HUGE_PAGE)).ok()?;
     // Where the advice is refused, small pages serve.
     #[cfg(target_os = "linux")]
-    let _ = pages.advise_range(memmap2::Advice::HugePage, 0, bytes / HUGE_PAGE * HUGE_PAGE);
+    let _ = pages.advise_range(memmap2::Advice::HugePage, 0, huge_bytes);
     Some(pages)
 }
 

@@ -7,8 +7,8 @@ use fearless_simd::prelude::*;
 use super::Real;
 use crate::Precision;
 
-/// (2^f - 1) / f on [-1/2, 1/2], interpolated at Chebyshev nodes; highest power first.
-/// The relative errors of 2^f are 5e-9 and 2e-17.
+/// 2^f on [-1/2, 1/2], highest power first, from interpolating (2^f - 1) / f at Chebyshev nodes.
+/// The relative errors are 5e-9 and 2e-17.
 const SINGLE_SERIES: &[f64] = &[
     1.545316294512069e-4,
     1.3390863364671234e-3,
@@ -16,6 +16,7 @@ const SINGLE_SERIES: &[f64] = &[
     5.550357114219078e-2,
     0.24022650760568126,
     0.6931471880262288,
+    1.0,
 ];
 const DOUBLE_SERIES: &[f64] = &[
     4.4549605981865186e-10,
@@ -29,6 +30,7 @@ const DOUBLE_SERIES: &[f64] = &[
     5.55041086648216e-2,
     0.24022650695910097,
     std::f64::consts::LN_2,
+    1.0,
 ];
 
 /// Adding this number rounds to a whole one, which then stands in the sum's lowest bits.
@@ -37,37 +39,23 @@ fn rounder<T: Real>() -> T {
     T::of((3u64 << (T::FRACTION_BITS - 1)) as f64)
 }
 
-/// 2^x for x below 100. Results near underflow become 0, since subnormal numbers are slow.
+/// 2^(factor · x), for exponents below 100. Results near underflow become 0, since subnormal
+/// numbers are slow.
 #[inline(always)]
-pub(crate) fn exp2<S: Simd, T: Real>(simd: S, x: T::Vector<S>) -> T::Vector<S> {
-    exp2_each::<S, T, 1>(simd, [x])[0]
-}
-
-/// [`exp2`] of several lines in step, which hides the latency of its long chain.
-#[inline(always)]
-pub(crate) fn exp2_each<S: Simd, T: Real, const N: usize>(
-    simd: S,
-    x: [T::Vector<S>; N],
-) -> [T::Vector<S>; N] {
+pub(crate) fn exp2<S: Simd, T: Real>(simd: S, factor: f64, x: T::Vector<S>) -> T::Vector<S> {
     let (series, lowest) = match T::PRECISION {
         Precision::Single => (SINGLE_SERIES, -100.0),
         Precision::Double => (DOUBLE_SERIES, -1000.0),
     };
-    let (mut fractions, mut powers) = (x, [T::of(series[0]).splat(simd); N]);
-    for fraction in &mut fractions {
-        *fraction -= (*fraction + rounder::<T>()) - rounder::<T>();
+    let (factor, rounder) = (T::of(factor).splat(simd), rounder::<T>().splat(simd));
+    let whole = x.mul_add(factor, rounder);
+    let fraction = x.mul_add(factor, rounder - whole);
+    let mut power = T::of(series[0]).splat(simd);
+    for &coefficient in &series[1..] {
+        power = power.mul_add(fraction, T::of(coefficient).splat(simd));
     }
-    for &coefficient in series[1..].iter().chain(&[1.0]) {
-        for (power, &fraction) in powers.iter_mut().zip(&fractions) {
-            *power = power.mul_add(fraction, T::of(coefficient).splat(simd));
-        }
-    }
-    for (power, x) in powers.iter_mut().zip(x) {
-        let exponent = (x + rounder::<T>()).to_bits() << T::FRACTION_BITS;
-        let scaled = T::Vector::from_bits(power.to_bits() + exponent);
-        *power = x.simd_lt(T::of(lowest).splat(simd)).select(T::of(0.0).splat(simd), scaled);
-    }
-    powers
+    let scaled = T::Vector::from_bits(power.to_bits() + (whole.to_bits() << T::FRACTION_BITS));
+    whole.simd_lt(rounder + T::of(lowest)).select(T::of(0.0).splat(simd), scaled)
 }
 
 /// log₂(1 + x) for x ≥ 0, accurate for tiny x too.

@@ -7,7 +7,7 @@ use fearless_simd::{Level, dispatch};
 use svm_kernels::Map;
 
 use crate::simd::Real;
-use crate::simd::math::{exp2, exp2_each, log2_1p};
+use crate::simd::math::{exp2, log2_1p};
 
 /// Writes `map` of each metric to `out`.
 pub(super) fn apply<T: Real>(level: Level, map: Map, metrics: &[T], out: &mut [T]) {
@@ -33,34 +33,19 @@ fn apply_with<S: Simd, T: Real>(simd: S, map: Map, metrics: &[T], out: &mut [T])
         }
         Map::Tanh { gamma, coef0 } => each!(dot => {
             let argument = dot * T::of(gamma) + T::of(coef0);
-            let decay = exp2::<S, T>(simd, argument.abs() * T::of(-2.0 * LOG2_E));
+            let decay = exp2::<S, T>(simd, -2.0 * LOG2_E, argument.abs());
             ((one - decay) / (one + decay)).copysign(argument)
         }),
-        Map::Exp { rate } => decay::<S, T>(simd, rate, metrics, out),
+        Map::Exp { rate } => each!(metric => exp2::<S, T>(simd, -rate * LOG2_E, metric)),
         // Rounding can take a squared distance below 0.
         Map::ExpRoot { rate } => {
-            each!(square => exp2::<S, T>(simd, square.max(zero).sqrt() * T::of(-rate * LOG2_E)));
+            each!(square => exp2::<S, T>(simd, -rate * LOG2_E, square.max(zero).sqrt()));
         }
         Map::Matern32 { rate } => each!(square => matern::<S, T>(simd, square, rate, 0.0)),
         Map::Matern52 { rate } => each!(square => matern::<S, T>(simd, square, rate, 1.0 / 3.0)),
         Map::InversePower { rate, exponent } => each!(square => {
-            exp2::<S, T>(simd, log2_1p::<S, T>(simd, square.max(zero) * T::of(rate)) * T::of(-exponent))
+            exp2::<S, T>(simd, -exponent, log2_1p::<S, T>(simd, square.max(zero) * T::of(rate)))
         }),
-    }
-}
-
-/// e^(−rate · metric), for two lines at a time.
-#[inline(always)]
-fn decay<S: Simd, T: Real>(simd: S, rate: f64, metrics: &[T], out: &mut [T]) {
-    let (metrics, out) = (T::lines(metrics).as_chunks::<2>().0, T::lines_mut(out));
-    for (lines, out) in metrics.iter().zip(out.as_chunks_mut::<2>().0) {
-        let mut exponents = [T::of(-rate * LOG2_E).splat(simd); 2];
-        for (exponent, line) in exponents.iter_mut().zip(lines) {
-            *exponent *= T::load(simd, line);
-        }
-        for (value, out) in exp2_each::<S, T, 2>(simd, exponents).iter().zip(out) {
-            value.store_array(out);
-        }
     }
 }
 
@@ -81,7 +66,7 @@ fn matern<S: Simd, T: Real>(simd: S, square: T::Vector<S>, rate: f64, curve: f64
     // The value is 0 long before this cap, which keeps ∞ · 0 away.
     let radius = radius.min(T::of(1e3).splat(simd));
     let polynomial = (radius * T::of(curve) + T::of(1.0)) * radius + T::of(1.0);
-    polynomial * exp2::<S, T>(simd, radius * T::of(-LOG2_E))
+    polynomial * exp2::<S, T>(simd, -LOG2_E, radius)
 }
 
 /// out = own · out + weight · other.
