@@ -3,12 +3,11 @@
 //! The cells are the leaves of a k-d tree. If the boxes of two cells are further apart than the
 //! kernel's *reach*, every entry between them is far below the rounding of a sum.
 
-use std::collections::BinaryHeap;
-
+use rayon::prelude::*;
 use svm_kernels::{Kernel, Point, Points};
 
-use crate::parallel;
 use crate::simd::Real;
+use crate::{Location, Precision, parallel};
 
 /// Boxes in more dimensions are hardly ever apart, and fewer rows are not worth the tree.
 const MOST_COLUMNS: usize = 128;
@@ -22,11 +21,12 @@ const NEGLIGIBLE: f64 = 1.0 / 1024.0;
 const MOST_DENSITY: f64 = 0.6;
 
 pub(crate) struct Cells {
-    /// Neighbouring numbers mostly go to neighbouring cells.
-    of_row: Vec<u16>,
+    /// Of each row. Neighbouring numbers mostly go to neighbouring cells.
+    pub locations: Vec<Location>,
     /// The distance between the boxes of any two cells.
     gaps: Vec<Vec<f64>>,
-    kernel: Kernel,
+    /// In f32 and in f64.
+    reaches: [f64; 2],
     /// The share of entries that f32 needs.
     pub density: f64,
 }
@@ -38,99 +38,127 @@ impl Cells {
         if len < LEAST_ROWS || points.columns() > MOST_COLUMNS {
             return None;
         }
-        let row = |probe: usize, step: usize| points.row((probe * step + 1) % len);
-        let values = (1..=PROBES).map(|at| kernel.eval(row(at, 1_000_003), row(at, 7_654_321)));
-        let near = values.filter(|&value| !is_negligible::<f32>(kernel, value)).count();
-        if near as f64 > MOST_DENSITY * PROBES as f64 {
+        if share_above(kernel, points, NEGLIGIBLE * f32::ROUNDOFF) > MOST_DENSITY {
             return None;
         }
 
-        let (mut of_row, cells) = (vec![0; len], split(points));
-        for (cell, rows) in cells.iter().enumerate() {
-            rows.iter().for_each(|&row| of_row[row] = cell as u16);
-        }
+        let cells = split(points);
         let work = 16 * points.columns() * cells.len() * cells.len();
         let boxes = parallel::collect(cells.len(), work, |cell| bounds(points, cells[cell].iter()));
         let gaps = parallel::collect(cells.len(), work, |cell| {
             boxes.iter().map(|other| gap(&boxes[cell], other)).collect::<Vec<_>>()
         });
-        let reach = reach::<f32>(kernel);
+        let reaches @ [reach, _] = [reach::<f32>(kernel), reach::<f64>(kernel)];
         let near_rows = |gaps: &[f64]| -> usize {
             cells.iter().zip(gaps).filter(|cell| *cell.1 < reach).map(|cell| cell.0.len()).sum()
         };
         let entries: usize =
             cells.iter().zip(&gaps).map(|(c, gaps)| c.len() * near_rows(gaps)).sum();
         let density = entries as f64 / (len * len) as f64;
-        (density <= MOST_DENSITY).then(|| Self { of_row, gaps, kernel: kernel.clone(), density })
+        let mut locations = vec![Location::default(); len];
+        for ((cell, rows), island) in (0..).zip(&cells).zip(islands(&gaps, reach)) {
+            rows.iter().for_each(|&row| locations[row] = Location { island, cell });
+        }
+        (density <= MOST_DENSITY).then_some(Self { locations, gaps, reaches, density })
     }
 
     pub fn of_row(&self, row: usize) -> usize {
-        self.of_row[row].into()
+        self.locations[row].cell.into()
     }
 
-    /// The places of `rows`, cell after cell.
-    pub fn order(&self, rows: &[usize]) -> Vec<usize> {
-        let mut places: Vec<usize> = (0..rows.len()).collect();
-        places.sort_by_key(|&place| self.of_row[rows[place]]);
-        places
+    /// The places of `rows` in the order of their locations, unless they are in that order.
+    pub fn order(&self, rows: &[usize]) -> Option<Vec<usize>> {
+        (!rows.is_sorted_by_key(|&row| self.locations[row])).then(|| {
+            let mut places: Vec<usize> = (0..rows.len()).collect();
+            places.sort_by_key(|&place| self.locations[rows[place]]);
+            places
+        })
     }
 
-    /// For each list of rows in the order of their cells: which cells are within its reach.
-    pub fn near<'r, T: Real>(&self, lists: impl Iterator<Item = &'r [usize]>) -> Vec<Vec<bool>> {
-        let reach = reach::<T>(&self.kernel);
-        let of_list = |rows: &[usize]| {
-            let mut near = vec![false; self.gaps.len()];
-            for run in rows.chunk_by(|&a, &b| self.of_row[a] == self.of_row[b]) {
-                let gaps = &self.gaps[self.of_row(run[0])];
-                near.iter_mut().zip(gaps).for_each(|(near, &gap)| *near |= gap < reach);
-            }
-            near
-        };
-        lists.map(of_list).collect()
+    /// Which cells are within reach of `rows`, which are in the order of their cells.
+    pub fn near<T: Real>(&self, rows: &[usize]) -> Vec<bool> {
+        let reach = self.reaches[usize::from(T::PRECISION == Precision::Double)];
+        let mut near = vec![false; self.gaps.len()];
+        for run in rows.chunk_by(|&a, &b| self.of_row(a) == self.of_row(b)) {
+            let gaps = &self.gaps[self.of_row(run[0])];
+            near.iter_mut().zip(gaps).for_each(|(near, &gap)| *near |= gap < reach);
+        }
+        near
     }
+}
+
+/// The share of entries that are above `level` times the diagonal, going by a few. The kernel
+/// must fall with the distance.
+pub(crate) fn share_above(kernel: &Kernel, points: &Points<'_>, level: f64) -> f64 {
+    let row = |probe: usize, step: usize| points.row((probe * step + 1) % points.len());
+    let values = (1..=PROBES).map(|at| kernel.eval(row(at, 1_000_003), row(at, 7_654_321)));
+    let least = level * at_distance(kernel, 0.0);
+    values.filter(|&value| value > least).count() as f64 / PROBES as f64
 }
 
 fn at_distance(kernel: &Kernel, distance: f64) -> f64 {
     kernel.eval(Point::Dense(&[0.0]), Point::Dense(&[distance]))
 }
 
-fn is_negligible<T: Real>(kernel: &Kernel, value: f64) -> bool {
-    value <= NEGLIGIBLE * T::ROUNDOFF * at_distance(kernel, 0.0)
-}
-
 /// The least distance at which the kernel is negligible, by bisecting the bits of a float.
 fn reach<T: Real>(kernel: &Kernel) -> f64 {
+    let negligible = NEGLIGIBLE * T::ROUNDOFF * at_distance(kernel, 0.0);
     let (mut near, mut far) = (0, f64::INFINITY.to_bits());
     while far - near > 1 << 40 {
         let middle = near.midpoint(far);
-        let is_far = is_negligible::<T>(kernel, at_distance(kernel, f64::from_bits(middle)));
+        let is_far = at_distance(kernel, f64::from_bits(middle)) <= negligible;
         *if is_far { &mut far } else { &mut near } = middle;
     }
     f64::from_bits(far)
 }
 
-/// Halves the widest side of the largest cell, again and again. Returns the cells in tree order.
-fn split(points: &Points<'_>) -> Vec<Vec<usize>> {
-    // A cell's start is where its rows would stand if all cells were laid end to end.
-    let mut open = BinaryHeap::from([(points.len(), 0, Vec::from_iter(0..points.len()))]);
-    let mut cells = Vec::new();
-    while let Some((len, start, rows)) = open.pop() {
-        if len > CELL_ROWS && cells.len() + open.len() + 1 < MOST_CELLS {
-            let sides = bounds(points, rows.iter().step_by(len / PROBES)).into_iter().zip(0..);
-            let widest = sides.max_by(|(a, _), (b, _)| (a.1 - a.0).total_cmp(&(b.1 - b.0)));
-            let ((low, high), column) = widest.unwrap_or_default();
-            let is_low = |row: &&usize| points.row(**row).get(column) <= low.midpoint(high);
-            let (first, second): (Vec<usize>, Vec<usize>) = rows.iter().partition(is_low);
-            if !second.is_empty() {
-                open.push((second.len(), start + first.len(), second));
-                open.push((first.len(), start, first));
-                continue;
+/// For each cell, the first cell that steps within `reach` lead to.
+fn islands(gaps: &[Vec<f64>], reach: f64) -> Vec<u16> {
+    let mut islands = vec![None; gaps.len()];
+    for first in 0..gaps.len() {
+        let mut open = Vec::from_iter(islands[first].is_none().then_some(first));
+        islands[first].get_or_insert(first as u16);
+        while let Some(cell) = open.pop() {
+            for (other, island) in islands.iter_mut().enumerate() {
+                if island.is_none() && gaps[cell][other] < reach {
+                    *island = Some(first as u16);
+                    open.push(other);
+                }
             }
         }
-        cells.push((start, rows));
     }
-    cells.sort_unstable_by_key(|cell| cell.0);
-    cells.into_iter().map(|cell| cell.1).collect()
+    islands.into_iter().flatten().collect()
+}
+
+/// Halves the largest cells, again and again. Returns the cells in tree order.
+fn split(points: &Points<'_>) -> Vec<Vec<usize>> {
+    // Each cell's size, which is 0 if it has no halves, and its rows.
+    let mut cells = vec![(points.len(), Vec::from_iter(0..points.len()))];
+    loop {
+        let mut sizes = Vec::from_iter(cells.iter().map(|cell| cell.0));
+        sizes.sort_unstable_by(|a, b| b.cmp(a));
+        let without_room = sizes.get(MOST_CELLS - cells.len()).copied().unwrap_or(0);
+        let most = CELL_ROWS.max(sizes[0] / 2).max(without_room);
+        if sizes[0] <= most {
+            return cells.into_iter().map(|cell| cell.1).collect();
+        }
+        let next = |(size, rows): (usize, Vec<usize>)| match size > most {
+            true => halves(points, &rows)
+                .map_or(vec![(0, rows)], |halves| halves.map(|half| (half.len(), half)).into()),
+            false => vec![(size, rows)],
+        };
+        cells = cells.into_par_iter().flat_map_iter(next).collect();
+    }
+}
+
+/// The rows on either side of the middle of their box's widest side, if both have some.
+fn halves(points: &Points<'_>, rows: &[usize]) -> Option<[Vec<usize>; 2]> {
+    let sides = bounds(points, rows.iter().step_by(rows.len() / PROBES)).into_iter().zip(0..);
+    let ((low, high), column) =
+        sides.max_by(|(a, _), (b, _)| (a.1 - a.0).total_cmp(&(b.1 - b.0)))?;
+    let is_low = |row: &&usize| points.row(**row).get(column) <= low.midpoint(high);
+    let (first, second): (Vec<usize>, Vec<usize>) = rows.iter().partition(is_low);
+    (!second.is_empty()).then_some([first, second])
 }
 
 /// The least and the greatest value of each column.

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::fill::fill;
+use crate::fill::fill_square;
 use crate::gram::proceed;
 use crate::simd::{Buffer, Real};
 use crate::tile::{BATCH, Batch, Engine, Sample, Strip, Strips, WIDTH, Workspace, add_columns};
@@ -10,7 +10,7 @@ use crate::{Block, Cancel, Error, Usage, View, linear, parallel};
 
 pub(crate) struct DirectView<'a, T> {
     pub engine: &'a Engine<'a>,
-    strips: Strips<T>,
+    pub strips: Strips<T>,
     usage: Usage,
     block: Buffer<T>,
     /// The members of the block.
@@ -94,10 +94,9 @@ impl<'a, T: Real> DirectView<'a, T> {
 
 impl<T: Real> View for DirectView<'_, T> {
     fn block(&mut self, members: &[usize]) -> Result<Block<'_>, Error> {
-        let rows = members.iter().map(|&member| self.strips.rows[member]).collect();
-        let strips = Strips::new(self.engine, rows);
+        let rows = Vec::from_iter(members.iter().map(|&member| self.strips.rows[member]));
         let block = self.block.room(members.len() * members.len());
-        fill(self.engine, &strips, &self.engine.rows, &strips.rows, block, &|| false)?;
+        fill_square(self.engine, &rows, block)?;
         members.clone_into(&mut self.members);
         Ok(T::block(block))
     }

@@ -1,6 +1,7 @@
 //! Writing tiles out to memory, for blocks, the cache and whole matrices.
 
 use crate::gram::proceed;
+use crate::mirror::mirror;
 use crate::simd::Real;
 use crate::tile::{BATCH, Engine, Sample, Strips, WIDTH, Workspace};
 use crate::{Cancel, Error, parallel};
@@ -15,6 +16,30 @@ pub(crate) fn fill<T: Real>(
     out: &mut [T],
     cancel: Cancel<'_>,
 ) -> Result<(), Error> {
+    fill_where(engine, strips, (sample, columns), |_, _| true, out, cancel)
+}
+
+/// Writes the square block of some of the engine's rows.
+pub(crate) fn fill_square<T: Real>(
+    engine: &Engine<'_>,
+    rows: &[usize],
+    out: &mut [T],
+) -> Result<(), Error> {
+    let strips = Strips::new(engine, rows.to_vec());
+    let is_needed = |strip: usize, column: usize| strip <= column / strips.strip_len;
+    fill_where(engine, &strips, (&engine.rows, rows), is_needed, out, &|| false)?;
+    mirror(out, rows.len(), strips.strip_len)
+}
+
+/// `is_needed` is asked about a strip and the place of a tile's last column.
+fn fill_where<T: Real>(
+    engine: &Engine<'_>,
+    strips: &Strips<T>,
+    (sample, columns): (&Sample<'_>, &[usize]),
+    is_needed: impl Fn(usize, usize) -> bool + Sync,
+    out: &mut [T],
+    cancel: Cancel<'_>,
+) -> Result<(), Error> {
     if out.is_empty() || strips.rows.is_empty() {
         return Ok(());
     }
@@ -26,7 +51,8 @@ pub(crate) fn fill<T: Real>(
         false => (parallel::share(columns.len(), work, WIDTH, BATCH), strips.count()),
     };
     parallel::for_chunks(out, share * stride, work, |index, out| {
-        let columns = &columns[index * share..][..out.len() / stride];
+        let first = index * share;
+        let columns = &columns[first..][..out.len() / stride];
         let batch = engine.batch(sample, columns.iter().copied());
         let original = |at: usize| sample.points.row(columns[at]);
         let mut bands: Vec<Vec<&mut [T]>> = Vec::new();
@@ -41,7 +67,7 @@ pub(crate) fn fill<T: Real>(
                 proceed(cancel)?;
                 let strip = strips.get(engine, index);
                 let (start, len) = (at * strips.strip_len, strip.rows.len());
-                for tile in batch.tiles() {
+                for tile in batch.tiles().filter(|tile| is_needed(index, first + tile.end - 1)) {
                     let entries =
                         engine.tile(strip, &batch, tile.clone(), &original, &mut workspace);
                     for (out, entries) in

@@ -33,6 +33,11 @@ pub trait Gram: Sync {
         None
     }
 
+    /// Where each row lies, if most entries vanish. Views are quickest on rows in that order.
+    fn locations(&self) -> Option<&[Location]> {
+        None
+    }
+
     /// What a view on this many rows costs.
     fn costs(&self, _rows: usize) -> Costs {
         Costs::COMPUTED
@@ -99,6 +104,15 @@ pub struct Accuracy {
     pub largest: f64,
     /// A bound on an entry's rounding error; infinite if the precision cannot hold the values.
     pub error: f64,
+}
+
+/// Where a row lies under a narrow kernel.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Location {
+    /// Entries between two islands are below the rounding of `f32`.
+    pub island: u16,
+    /// The rows of a cell are near each other.
+    pub cell: u16,
 }
 
 /// What guides a solver's steps. So that results repeat, it depends on neither threads nor memory.

@@ -3,20 +3,23 @@ use std::sync::OnceLock;
 use svm_kernels::{Kernel, Points};
 
 use crate::cache::{self, Cache, CachedView, Prepared, Source};
-use crate::cells::Cells;
+use crate::cells::{Cells, share_above};
 use crate::direct_view::DirectView;
-use crate::fill::fill;
+use crate::fill::{fill, fill_square};
 use crate::near_view::NearView;
 use crate::simd::Real;
 use crate::tile::{Engine, Strips};
 use crate::{
-    Accuracy, Cancel, Costs, Error, Gram, Options, Precision, Usage, View, parallel, twins,
+    Accuracy, Cancel, Costs, Error, Gram, Location, Options, Precision, Usage, View, parallel,
+    twins,
 };
 
 /// An entry that takes fewer multiply-adds than this is quicker computed than read from memory.
 const WORTH_CACHING: usize = 96;
 /// A view this small is solved as a single block, and reads nothing twice.
 const FEW_ROWS: usize = 256;
+/// A kernel is narrow if most entries are below this share of the diagonal.
+const NARROW: f64 = 0.01;
 
 /// The matrix of a kernel formula on some points, computed in vector tiles.
 pub struct KernelGram<'a> {
@@ -36,6 +39,11 @@ impl<'a> KernelGram<'a> {
     /// Fails if the kernel lacks a parameter, does not accept the points, or overflows on them.
     pub fn new(kernel: &Kernel, points: &'a Points<'_>, options: &Options) -> Result<Self, Error> {
         let mut engine = Engine::new(kernel, points.view().into(), options.level)?;
+        let is_costly = engine.cost() >= WORTH_CACHING && points.len() > FEW_ROWS;
+        if is_costly && engine.falls_with_distance() && share_above(kernel, points, NARROW) < 0.5 {
+            // Nearly all rows will be support vectors, and checking their sums in f64 costs more.
+            engine.avoid_cancellation();
+        }
         engine.remember_rows();
         let cache = Cache::new(points.len(), options)?;
         let mut gram = Self {
@@ -119,6 +127,10 @@ impl Gram for KernelGram<'_> {
         self.twins[row].map(|first| first as usize)
     }
 
+    fn locations(&self) -> Option<&[Location]> {
+        Some(&self.cells.as_ref()?.locations)
+    }
+
     fn costs(&self, rows: usize) -> Costs {
         match &self.cells {
             Some(cells) => {
@@ -152,5 +164,9 @@ impl<T: Real> Source<T> for Engine<'_> {
         cancel: Cancel<'_>,
     ) -> Result<(), Error> {
         fill(self, rows, &self.rows, columns, out, cancel)
+    }
+
+    fn fill_square(&self, rows: &[usize], out: &mut [T]) -> Result<(), Error> {
+        fill_square(self, rows, out)
     }
 }

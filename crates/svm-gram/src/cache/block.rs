@@ -2,6 +2,7 @@
 
 use super::GATHER_COST;
 use super::store::Segment;
+use crate::mirror::{SIDE, mirror};
 use crate::simd::{Buffer, Real};
 use crate::{Error, parallel};
 
@@ -24,24 +25,36 @@ pub(super) fn assemble<T: Real>(
     let runs = places.chunk_by(|a, b| a.0 == b.0);
     let runs: Vec<(usize, Vec<u32>)> =
         runs.map(|run| (run[0].0, run.iter().map(|place| place.1 as u32).collect())).collect();
-    parallel::for_chunks(block, len, known.len() * len * GATHER_COST, |row, out| {
-        let mut out = out.iter_mut();
-        for (shelf, places) in runs.iter().filter(|_| is_known(&row)) {
-            let entries = segments[*shelf][row].as_ref().map_or(&[][..], Segment::values::<T>);
-            places.iter().zip(&mut out).for_each(|(&place, out)| *out = entries[place as usize]);
+    // A cached column gives its row's half of the block, and its entries with the unknown members.
+    parallel::for_chunks(block, len, known.len() * len / 2 * GATHER_COST, |row, out| {
+        if !is_known(&row) {
+            return Ok(());
+        }
+        let entries = |shelf: usize| segments[shelf][row].as_ref().map_or(&[][..], Segment::values);
+        let half = (row + 1).next_multiple_of(SIDE).min(len);
+        let mut rest = &mut out[..half];
+        for (shelf, places) in &runs {
+            let (run, later) = rest.split_at_mut(places.len().min(rest.len()));
+            let entries: &[T] = entries(*shelf);
+            rest = later;
+            run.iter_mut().zip(places).for_each(|(out, &place)| *out = entries[place as usize]);
+        }
+        for &column in &unknown[unknown.partition_point(|&column| column < half)..] {
+            out[column] = entries(places[column].0)[places[column].1];
         }
         Ok(())
     })?;
 
-    for some in unknown.chunks(T::LANES) {
-        for &column in &known {
-            some.iter().for_each(|&row| block[row * len + column] = block[column * len + row]);
-        }
-    }
     let mut fresh = Buffer::zeros(unknown.len() * unknown.len());
     compute(&unknown, &mut fresh)?;
     for (&row, entries) in unknown.iter().zip(fresh.chunks(unknown.len().max(1))) {
         unknown.iter().zip(entries).for_each(|(&column, &entry)| block[row * len + column] = entry);
     }
-    Ok(())
+    for some in unknown.chunks(SIDE) {
+        let half = (some[some.len() - 1] + 1).next_multiple_of(SIDE);
+        for &column in known.iter().take_while(|&&column| column < half) {
+            some.iter().for_each(|&row| block[row * len + column] = block[column * len + row]);
+        }
+    }
+    mirror(block, len, SIDE)
 }

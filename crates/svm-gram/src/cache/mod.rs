@@ -48,6 +48,11 @@ pub(crate) trait Source<T: Real>: Sync {
         out: &mut [T],
         cancel: Cancel<'_>,
     ) -> Result<(), Error>;
+
+    /// Writes the square block of some rows.
+    fn fill_square(&self, rows: &[usize], out: &mut [T]) -> Result<(), Error> {
+        self.fill(&self.prepare(rows), rows, out, &|| false)
+    }
 }
 
 /// The cache of one matrix.

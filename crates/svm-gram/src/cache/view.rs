@@ -186,7 +186,7 @@ impl<T: Real, S: Source<T>> View for CachedView<'_, T, S> {
             places.map(|(part, place)| (part, self.parts[part].on_shelf(place))).collect();
         let compute = |some: &[usize], out: &mut [T]| {
             let rows: Vec<usize> = some.iter().map(|&at| self.rows[members[at]]).collect();
-            self.source.fill(&self.source.prepare(&rows), &rows, out, &|| false)
+            self.source.fill_square(&rows, out)
         };
         let block = self.block.room(members.len() * members.len());
         assemble(block, &known, &places, compute)?;

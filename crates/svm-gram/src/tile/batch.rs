@@ -94,24 +94,30 @@ impl<T: Real> Batch<T> {
         self.len += 1;
     }
 
-    /// Appends a point of another batch, without counting it in the extent.
-    pub(super) fn copy(&mut self, layouts: &[Layout], from: &Self, index: usize) {
-        for ((features, from), layout) in self.channels.iter_mut().zip(&from.channels).zip(layouts)
-        {
-            match layout.skips_zeros() {
-                true => features.nonzero.push_row(from.nonzero.row(index)),
-                false => features
-                    .slots
-                    .extend_from_slice(&from.slots[index * layout.slots()..][..layout.slots()]),
+    /// Appends points of other batches, without counting them in the extent. It goes field by
+    /// field, so that the cache misses of many points overlap.
+    pub(super) fn gather<'b>(
+        &mut self,
+        layouts: &[Layout],
+        points: impl ExactSizeIterator<Item = (&'b Self, usize)> + Clone,
+    ) {
+        for (channel, (features, layout)) in self.channels.iter_mut().zip(layouts).enumerate() {
+            let points = points.clone().map(|(from, index)| (&from.channels[channel], index));
+            features.sizes.extend(points.clone().map(|(from, index)| from.sizes[index]));
+            features.rare.gather(points.clone().map(|(from, index)| (&from.rare, index)));
+            if layout.skips_zeros() {
+                features.nonzero.gather(points.map(|(from, index)| (&from.nonzero, index)));
+            } else {
+                let count = layout.slots();
+                points.for_each(|(from, index)| {
+                    features.slots.extend_from_slice(&from.slots[index * count..][..count]);
+                });
             }
-            features.rare.push_row(from.rare.row(index));
-            features.sizes.push(from.sizes[index]);
         }
-        self.scales
-            .iter_mut()
-            .zip(&from.scales)
-            .for_each(|(values, from)| values.push(from[index]));
-        self.len += 1;
+        for (scale, values) in self.scales.iter_mut().enumerate() {
+            values.extend(points.clone().map(|(from, index)| from.scales[scale][index]));
+        }
+        self.len += points.len();
     }
 }
 

@@ -27,7 +27,7 @@ pub(crate) struct Engine<'a> {
     pub rows: Sample<'a>,
     pub extent: Extent,
     pub level: Level,
-    /// The rows in f32, batch after batch, if they are to be converted many times.
+    /// The rows in f32, run after run, if they are to be converted many times.
     converted: Vec<Batch<f32>>,
 }
 
@@ -67,10 +67,19 @@ impl<'a> Engine<'a> {
         Ok(engine)
     }
 
+    /// Sums dense distances from differences, whose error does not grow with the kernel's steepness.
+    pub fn avoid_cancellation(&mut self) {
+        for layout in &mut self.layouts {
+            if layout.form == Form::Expanded && !layout.skips_zeros() && !layout.has_many_rare() {
+                layout.form = Form::Differences;
+            }
+        }
+    }
+
     /// Keeps no converted point, since fresh memory is slower than converting.
     fn measure(&self) -> Extent {
         let zero = Extent::zero(self.layouts.len(), self.plan.scales.len());
-        let extents = self.map_batches(|rows| {
+        let extents = self.map_runs(|rows| {
             let mut batch = self.empty_batch::<f64>(1);
             for row in rows {
                 batch.clear_points();
@@ -84,15 +93,20 @@ impl<'a> Engine<'a> {
     /// Converts the rows to f32 once, for a caller who will use each many times.
     pub fn remember_rows(&mut self) {
         if self.rows.points.len() > 4 * BATCH {
-            self.converted = self.map_batches(|rows| self.batch(&self.rows, rows));
+            self.converted = self.map_runs(|rows| self.batch(&self.rows, rows));
         }
     }
 
-    fn map_batches<R: Send>(&self, map: impl Fn(Range<usize>) -> R + Sync) -> Vec<R> {
-        let count = self.rows.points.len();
-        parallel::collect(count.div_ceil(BATCH), self.conversion_work(count), |index| {
-            map(index * BATCH..count.min((index + 1) * BATCH))
+    fn map_runs<R: Send>(&self, map: impl Fn(Range<usize>) -> R + Sync) -> Vec<R> {
+        let (count, len) = (self.rows.points.len(), self.run_len());
+        parallel::collect(count.div_ceil(len), self.conversion_work(count), |index| {
+            map(index * len..count.min((index + 1) * len))
         })
+    }
+
+    /// Enough runs for all threads, and so few that their addresses stay in the L1 cache.
+    fn run_len(&self) -> usize {
+        (self.rows.points.len() / 32).max(16).next_power_of_two()
     }
 
     /// Prepares other points to be columns.
@@ -107,7 +121,7 @@ impl<'a> Engine<'a> {
     pub fn batch<T: Real>(
         &self,
         sample: &Sample<'_>,
-        indices: impl ExactSizeIterator<Item = usize>,
+        indices: impl ExactSizeIterator<Item = usize> + Clone,
     ) -> Batch<T> {
         let mut batch = self.empty_batch(indices.len());
         let is_own = std::ptr::eq(sample, &self.rows);
@@ -115,8 +129,13 @@ impl<'a> Engine<'a> {
             .downcast_ref::<Vec<Batch<T>>>()
             .filter(|all| is_own && !all.is_empty())
         {
-            Some(all) => indices
-                .for_each(|index| batch.copy(&self.layouts, &all[index / BATCH], index % BATCH)),
+            Some(all) => {
+                let shift = self.run_len().ilog2();
+                batch.gather(
+                    &self.layouts,
+                    indices.map(|at| (&all[at >> shift], at % (1 << shift))),
+                );
+            }
             None => indices.for_each(|index| {
                 batch.push(&self.layouts, sample.points.row(index), sample.scales_of(index))
             }),

@@ -10,11 +10,21 @@ impl<T: Copy> Ragged<T> {
         Self { entries: Vec::new(), ends: Vec::with_capacity(capacity) }
     }
 
-    pub fn push_row(&mut self, entries: &[(u32, T)]) {
-        if !entries.is_empty() {
-            self.entries.extend_from_slice(entries);
+    /// Appends one row of each source.
+    pub fn gather<'r>(&mut self, sources: impl Iterator<Item = (&'r Self, usize)>)
+    where
+        T: 'r,
+    {
+        let rows = sources
+            .map(|(from, index)| if from.entries.is_empty() { &[] } else { from.row(index) });
+        let rows: Vec<&[(u32, T)]> = rows.collect();
+        self.entries.reserve(rows.iter().map(|row| row.len()).sum());
+        for row in rows {
+            if !row.is_empty() {
+                self.entries.extend_from_slice(row);
+            }
+            self.end_row();
         }
-        self.end_row();
     }
 
     /// Makes a row of the entries pushed since the last one.

@@ -107,6 +107,52 @@ fn a_narrow_kernel_skips_only_what_vanishes() {
 }
 
 #[test]
+fn a_narrow_kernel_gives_the_same_sums_in_any_order_of_rows() {
+    let (kernel, points) =
+        ("rbf(gamma=2)".parse().unwrap(), points(Shape::Clustered, 2500, false, 0));
+    let gram = KernelGram::new(&kernel, &points, &Options::default()).unwrap();
+    let (locations, mut rows) = (gram.locations().unwrap(), Vec::from_iter(0..2500));
+    let (columns, weights) = (Vec::from_iter(0..100), coefficients(100, 0));
+    let mixed = svm_gram::multiply(&gram, &rows, &columns, &weights).unwrap();
+    rows.sort_by_key(|&row| locations[row]);
+    let sorted = svm_gram::multiply(&gram, &rows, &columns, &weights).unwrap();
+    assert!(rows.iter().zip(sorted).all(|(&row, sum)| sum == mixed[row]));
+
+    for (column, row) in (0..50).flat_map(|column| (0..2500).map(move |row| (column, row))) {
+        let is_apart = locations[row].island != locations[column].island;
+        assert!(!is_apart || kernel.eval(points.row(row), points.row(column)) < 1e-10);
+    }
+    assert_ne!(locations[0].island, locations[31].island);
+}
+
+#[test]
+fn a_large_block_has_the_plain_values_on_both_sides() {
+    let kernel = "rbf(gamma=1)".parse().unwrap();
+    for (shape, len) in [(Shape::Narrow, 530), (Shape::Wide, 275)] {
+        let (points, rows) = (points(shape, len, false, 0), Vec::from_iter(0..len));
+        let gram = KernelGram::new(&kernel, &points, &Options::default()).unwrap();
+        let expected = plain(&kernel, &points, &points).concat();
+        // A cache then has none of the columns, some, and all.
+        for columns in [vec![], Vec::from_iter((0..len).step_by(3)), rows.clone()] {
+            let mut view = gram.view(&rows, Precision::Single, Usage::Repeated);
+            view.accumulate(&columns, &vec![1.0; columns.len()], &mut vec![0.0; len], &|| false)
+                .unwrap();
+            let block =
+                entries(gram.view(&rows, Precision::Single, Usage::Repeated).block(&rows).unwrap());
+            assert!(block.iter().zip(&expected).all(|(found, plain)| (found - plain).abs() < 1e-5));
+        }
+    }
+}
+
+#[test]
+fn a_steep_kernel_on_many_features_keeps_its_digits() {
+    let (kernel, points) = ("rbf(gamma=100)".parse().unwrap(), points(Shape::Wide, 300, false, 0));
+    assert_plain(&kernel, &points);
+    let gram = KernelGram::new(&kernel, &points, &Options::default()).unwrap();
+    assert!(gram.accuracy(Precision::Single).error < 1e-5);
+}
+
+#[test]
 fn the_stated_errors_are_small() {
     let (kernel, points) = ("rbf(gamma=0.5)".parse().unwrap(), points(Shape::Wide, 300, false, 0));
     let gram = KernelGram::new(&kernel, &points, &Options::default()).unwrap();
