@@ -4,10 +4,12 @@ use std::time::Instant;
 
 use svm_gram::{Gram, Precision};
 
-use crate::active::Extremes;
+use crate::active::{Active, Extremes};
 use crate::doubt::Doubt;
 use crate::gradient::Gradient;
+use crate::momentum::Momentum;
 use crate::pace::Pace;
+use crate::part::Solved;
 use crate::program::Program;
 use crate::round::Round;
 use crate::working_set::WorkingSet;
@@ -31,6 +33,7 @@ pub(crate) struct Descent<'a> {
     doubt: Doubt,
     working_set: WorkingSet,
     pace: Pace,
+    momentum: Momentum,
     /// The size of slopes that matter: the range of the targets, or the first violation.
     scale: f64,
     objective: f64,
@@ -71,6 +74,7 @@ impl<'a> Descent<'a> {
             doubt: Doubt::new(accuracy, known, &start, reach),
             working_set: WorkingSet::default(),
             pace: Pace::default(),
+            momentum: Momentum::default(),
             scale: if range > 0.0 { range } else { reach.max(0.0) },
             objective: gradient.objective(),
             gradient,
@@ -148,6 +152,10 @@ impl<'a> Descent<'a> {
                 self.gradient.shrink(&extremes);
             }
 
+            if let Some(leap) = self.momentum.leap(&self.gradient, &extremes, self.objective) {
+                self.leap(leap)?;
+                continue;
+            }
             let before = self.objective;
             let noise = self.round(&extremes, violation, aim)?;
             let is_single = self.gradient.precision == Precision::Single;
@@ -197,16 +205,31 @@ impl<'a> Descent<'a> {
         let cancel = || self.observer.cancelled();
         let iterations_left = self.iterations_left();
         let goal = self.pace.goal(&self.gradient, violation, aim, iterations_left);
-        let chosen = self.working_set.choose(&self.gradient, extremes, goal.size);
-        let round = Round::new(&self.gradient, chosen, extremes);
-        let outcome =
-            round.solve(&mut self.gradient, &goal, &mut self.pace.newton_credit, &cancel)?;
-        self.gradient
-            .add(outcome.moved.iter().map(|moved| (moved.row, moved.new - moved.old)), &cancel)?;
-        self.pace.record(&self.gradient, &goal, outcome.moved.len(), outcome.iterations);
-        self.iterations += outcome.iterations;
-        self.objective -= outcome.gain;
-        Ok(self.doubt.record(&self.gradient, &outcome.moved))
+        let chosen = self.working_set.choose(&self.gradient, extremes, goal.size * goal.parts);
+        let parts = self.pace.split(&self.gradient, chosen, &goal);
+        let round = Round::solve(&mut self.gradient, &parts, extremes, &goal, &cancel)?;
+        self.gradient.add(round.changes(), &cancel)?;
+        self.pace.record(&self.gradient, &goal, &round);
+        if goal.is_slow(&round) && !goal.takes_all {
+            self.momentum.moved += round.moved.len();
+        }
+        self.iterations += round.iterations;
+        self.objective -= round.gain;
+        Ok(self.doubt.record(&self.gradient, &round.moved))
+    }
+
+    fn leap(&mut self, leap: Solved) -> Result<(), Error> {
+        let round = Round::apply(&mut self.gradient, &[leap]);
+        let weighted_sums = |active: &Active| -> f64 {
+            let term = |(row, change)| Some(change * active.sums[active.place_of(row)?]);
+            round.changes().filter_map(term).sum()
+        };
+        let before = weighted_sums(&self.gradient.active);
+        self.gradient.add(round.changes(), &|| self.observer.cancelled())?;
+        // The gain so far is by the old slopes; this adds the curvature.
+        self.objective += (weighted_sums(&self.gradient.active) - before) / 2.0 - round.gain;
+        self.doubt.record(&self.gradient, &round.moved);
+        Ok(())
     }
 
     /// Claims no more than f64 can tell, and refuses a point whose sums mean nothing.

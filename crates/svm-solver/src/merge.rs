@@ -1,4 +1,5 @@
 //! Solving for equal rows once: they merge into one row, whose bounds are the sums of theirs.
+//! The merged rows stand in the order in which the matrix is quickest.
 
 use rustc_hash::FxHashMap;
 use svm_gram::Gram;
@@ -18,10 +19,16 @@ impl Merged {
         let mut program =
             Program { rows, variables, sides: original.sides, totals: original.totals.clone() };
         let mut known = FxHashMap::default();
-        let rows = original.rows.iter().zip(original.variables.chunks(original.sides));
-        let merged_row = rows.map(|(&row, variables)| {
+        let mut order = Vec::from_iter(0..original.rows.len());
+        if let Some(locations) = gram.locations() {
+            order.sort_by_key(|&at| locations[original.rows[at]]);
+        }
+        let mut merged_row = vec![None; order.len()];
+        for at in order {
+            let (row, variables) =
+                (original.rows[at], &original.variables[original.variables_of(at)]);
             if variables[0].bound() == 0.0 {
-                return None;
+                continue;
             }
             let (next, twin) = (program.rows.len(), gram.twin(row));
             let key = |twin| (twin, variables[0].target.to_bits(), variables[0].group);
@@ -36,9 +43,8 @@ impl Merged {
                     (sum.low, sum.high) = (sum.low + variable.low, sum.high + variable.high);
                 }
             }
-            Some(merged)
-        });
-        let merged_row = merged_row.collect();
+            merged_row[at] = Some(merged);
+        }
         Self { program, merged_row }
     }
 

@@ -14,6 +14,8 @@ use crate::smo::Subproblem;
 
 /// More variables than this take too long to factor between two looks at the observer.
 const MOST_FREE: usize = 640;
+/// Steps that did little are charged this many times over.
+const PENALTY: f64 = 32.0;
 
 impl<T: Real> Subproblem<'_, T> {
     /// Takes the steps if `credit`, the cycles that SMO has spent, pays for them, and charges
@@ -21,7 +23,8 @@ impl<T: Real> Subproblem<'_, T> {
     pub fn newton(&mut self, credit: &mut f64, cancel: Cancel<'_>) {
         let mut free: Vec<usize> =
             (0..self.members.len()).filter(|&index| self.members[index].is_free()).collect();
-        if free.len() > MOST_FREE {
+        let is_sample = free.len() > MOST_FREE;
+        if is_sample {
             free = (0..MOST_FREE).map(|at| free[at * free.len() / MOST_FREE]).collect();
         }
         let factoring = (free.len() as f64).powi(3) / 6.0;
@@ -41,10 +44,14 @@ impl<T: Real> Subproblem<'_, T> {
                 .direction(&factor, &free)
                 .and_then(|direction| self.advance(&free, &direction))
             else {
-                return;
+                break;
             };
             free.remove(blocked);
             factor = factor.remove_column(blocked);
+        }
+        // A sample helps only a kernel of low rank, where much of it runs to its bounds.
+        if is_sample && free.len() > MOST_FREE * 3 / 4 {
+            *credit -= PENALTY * factoring;
         }
     }
 

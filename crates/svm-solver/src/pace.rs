@@ -4,31 +4,49 @@
 //! Only counts decide, never the clock, so that every run takes the same steps.
 
 use crate::gradient::Gradient;
+use crate::islands::Islands;
+use crate::round::Round;
 
 const SMALLEST: usize = 128;
 /// The size for a large problem with few free variables.
 const USUAL: usize = 512;
 /// A block of this size still stays in a CPU's last cache.
 const LARGEST: usize = 2048;
+const MOST_PARTS: usize = 8;
 
 pub(crate) struct Goal {
-    /// The most variables to take.
+    /// The most variables to take is the product of these.
     pub size: usize,
+    pub parts: usize,
+    /// Whether that is all the active ones.
+    pub takes_all: bool,
     /// The violation now, and the one to reach among those variables.
     pub from: f64,
     pub to: f64,
+    /// For each part.
     pub most_iterations: u64,
+    pub newton_credit: f64,
+}
+
+impl Goal {
+    /// Many iterations mean strongly coupled variables, which must be solved together.
+    pub fn is_slow(&self, round: &Round) -> bool {
+        round.iterations > 4 * (self.size * self.parts) as u64
+    }
 }
 
 #[derive(Default)]
 pub(crate) struct Pace {
     /// The cycles that Newton steps may spend.
-    pub newton_credit: f64,
+    newton_credit: f64,
     /// The kernel entries that the rounds have used.
     entries: usize,
     /// The rows that the last round moved.
     moved: Option<usize>,
     least_size: usize,
+    /// The parts that the last working set could have made.
+    most_parts: usize,
+    rounds: u64,
     worst_violation: f64,
 }
 
@@ -56,20 +74,52 @@ impl Pace {
         // One block of all variables ends the rounds, and is cheap beside the work already done.
         let takes_all = variables <= LARGEST
             && (variables <= 2 * size || is_warm || self.entries >= 4 * variables * variables);
+        let (from, newton_credit) = (violation, self.newton_credit);
         if takes_all {
-            return Goal { size: variables, from: violation, to: 0.9 * aim, most_iterations };
+            let (size, to) = (variables, 0.9 * aim);
+            return Goal { size, parts: 1, takes_all, from, to, most_iterations, newton_credit };
         }
+        let parts =
+            self.parts(size, variables).min(most_iterations.try_into().unwrap_or(usize::MAX));
         // Early rounds are mostly undone by later ones, so they are kept rough.
         let share = if violation > 0.2 * self.worst_violation { 0.4 } else { 0.1 };
-        Goal { size, from: violation, to: (share * violation).max(0.5 * aim), most_iterations }
+        let (to, most_iterations) =
+            ((share * violation).max(0.5 * aim), most_iterations / parts as u64);
+        Goal { size, parts, takes_all, from, to, most_iterations, newton_credit }
     }
 
-    pub fn record(&mut self, gradient: &Gradient<'_>, goal: &Goal, moved: usize, iterations: u64) {
-        self.moved = Some(moved);
-        self.entries += moved * gradient.active.rows.len() + goal.size * goal.size;
+    fn parts(&self, size: usize, variables: usize) -> usize {
+        // Parts may separate all violating pairs, so a round that moves little ends the splitting.
+        let busy = 4 * self.moved.unwrap_or(0) / size;
+        let most = self.most_parts.min(busy).min(variables / (4 * size)).min(MOST_PARTS);
+        (most / 2 * 2).max(1)
+    }
+
+    /// The parts of a working set.
+    pub fn split(
+        &mut self,
+        gradient: &Gradient<'_>,
+        chosen: &[usize],
+        goal: &Goal,
+    ) -> Vec<Vec<usize>> {
+        let Some(locations) = gradient.gram.locations() else { return vec![chosen.to_vec()] };
+        let program = gradient.program;
+        let islands = Islands::new(
+            chosen,
+            |index| locations[program.rows[program.row_of(index)]].island,
+            self.rounds,
+        );
+        self.most_parts = islands.most_parts();
+        islands.deal(goal.parts)
+    }
+
+    pub fn record(&mut self, gradient: &Gradient<'_>, goal: &Goal, round: &Round) {
+        let (moved, size) = (round.moved.len(), goal.size * goal.parts);
+        (self.moved, self.newton_credit) = (Some(moved), round.credit);
+        self.rounds += 1;
+        self.entries += moved * gradient.active.rows.len() + size * goal.size;
         self.worst_violation = self.worst_violation.max(goal.from);
-        // Many iterations mean strongly coupled variables, which must be solved together.
-        if iterations > 4 * goal.size as u64 {
+        if goal.is_slow(round) {
             self.least_size = (2 * goal.size).min(LARGEST / 2).max(self.least_size);
         }
     }

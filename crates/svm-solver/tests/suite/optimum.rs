@@ -1,10 +1,12 @@
+use std::collections::BTreeSet;
+
 use proptest::prelude::*;
 use proptest::sample::select;
-use svm_gram::Options;
+use svm_gram::{Gram, Options};
 use svm_kernels::{Points, laws};
 use svm_solver::{Error, Settings, solve};
 
-use crate::oracle::{CSvc, Case, EpsilonSvr, FORMULATIONS, NuSvc, within};
+use crate::oracle::{CSvc, Case, EpsilonSvr, FORMULATIONS, Formulation, NuSvc, within};
 
 proptest! {
     #![proptest_config(laws::config(150))]
@@ -41,6 +43,35 @@ fn problems_of_many_rounds_meet_it_too() {
 #[test]
 fn a_narrow_kernel_meets_it() {
     let case = Case::new(CSvc, "rbf(gamma=150)".parse().unwrap(), [5000, 3], 30.0, 0);
+    case.assert_optimal(&case.solve(&within(1e-3)).unwrap(), 1e-3);
+}
+
+/// Rows on far islands, whose targets differ, so that the sum of β must pass between them.
+fn on_islands(formulation: Formulation, islands: usize) -> Case {
+    let mut case = Case::new(formulation, "rbf(gamma=60)".parse().unwrap(), [2800, 3], 3.0, 0);
+    let mut values = case.points.values().to_vec();
+    for (row, target) in case.targets.iter_mut().enumerate() {
+        values[3 * row] += 5.0 * (row % islands) as f64;
+        *target += 0.5 * (row % islands) as f64 / islands as f64;
+    }
+    case.points = Points::dense(values, 2800, 3).unwrap();
+    case
+}
+
+#[test]
+fn a_matrix_that_falls_apart_meets_it() {
+    for (formulation, islands) in FORMULATIONS.into_iter().zip([2, 12, 3, 5, 8]) {
+        let case = on_islands(formulation, islands);
+        let gram = case.gram(&Options::default());
+        let found = BTreeSet::from_iter(gram.locations().unwrap().iter().map(|at| at.island));
+        assert_eq!(found.len(), islands);
+        case.assert_optimal(&case.solve(&within(1e-4)).unwrap(), 1e-4);
+    }
+}
+
+#[test]
+fn many_coupled_free_variables_meet_it() {
+    let case = Case::new(EpsilonSvr, "rbf(gamma=6)".parse().unwrap(), [2200, 5], 1000.0, 0);
     case.assert_optimal(&case.solve(&within(1e-3)).unwrap(), 1e-3);
 }
 
@@ -84,8 +115,9 @@ fn the_report_has_the_objective_and_the_duality_gap() {
 
 #[test]
 fn threads_change_no_bit() {
-    for (formulation, shape) in [(CSvc, [4000, 4]), (EpsilonSvr, [1500, 4]), (NuSvc, [1500, 120])] {
-        let case = Case::rbf(formulation, shape, 10.0);
+    let shapes = [(CSvc, [4000, 4]), (EpsilonSvr, [1500, 4]), (NuSvc, [1500, 120])];
+    let cases = shapes.map(|(formulation, shape)| Case::rbf(formulation, shape, 10.0));
+    for case in cases.into_iter().chain([on_islands(EpsilonSvr, 8)]) {
         let [one, three] = [1, 3].map(|threads| {
             let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
             pool.install(|| case.solve(&within(1e-3)).unwrap())
