@@ -23,8 +23,7 @@ pub fn in_chunks<T>(
     let (step, mut all) = (points.len().div_ceil(chunks), Vec::new());
     for start in (0..points.len()).step_by(step) {
         watch.check()?;
-        let rows = Vec::from_iter(start..points.len().min(start + step));
-        all.append(&mut work(points.select(&rows)).or_raise()?);
+        all.append(&mut work(points.slice(start..points.len().min(start + step))).or_raise()?);
     }
     Ok(all)
 }

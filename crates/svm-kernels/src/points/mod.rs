@@ -3,6 +3,7 @@ mod validate;
 
 use std::borrow::Cow;
 use std::fmt;
+use std::ops::Range;
 
 use serde::{Deserialize, Deserializer, Serialize};
 
@@ -130,6 +131,21 @@ impl<'a> Points<'a> {
         let pattern =
             self.is_sparse().then(|| Pattern { offsets: offsets.into(), indices: indices.into() });
         Points(Table { rows: rows.len(), columns: self.columns(), pattern, values: values.into() })
+    }
+
+    /// A run of rows, whose values are borrowed.
+    ///
+    /// # Panics
+    /// If one of them does not exist.
+    pub fn slice(&self, rows: Range<usize>) -> Points<'_> {
+        assert!(rows.end <= self.len(), "there is no row {} among {}", rows.end - 1, self.len());
+        let start = |row| self.pattern().map_or(row * self.columns(), |(offsets, _)| offsets[row]);
+        let span = start(rows.start)..start(rows.end);
+        let pattern = self.pattern().map(|(offsets, indices)| Pattern {
+            offsets: offsets[rows.start..=rows.end].iter().map(|at| at - span.start).collect(),
+            indices: indices[span.clone()].into(),
+        });
+        Points(Table { rows: rows.len(), pattern, values: self.values()[span].into(), ..self.0 })
     }
 
     /// The same points, borrowed.

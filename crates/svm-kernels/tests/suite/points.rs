@@ -19,6 +19,7 @@ proptest! {
         for points in [dense.to_sparse(), dense] {
             prop_assert_eq!(&points.view().into_owned(), &points);
             prop_assert_eq!(points.select(&[1, 0, 1]).to_matrix(), matrix.select_rows(&[1, 0, 1]));
+            prop_assert_eq!(points.slice(1..2).to_matrix(), matrix.select_rows(&[1]));
             prop_assert_eq!(&Columns::numbers(kept.clone()).mask(&points).to_matrix(), &masked);
         }
     }
