@@ -120,7 +120,9 @@ impl Active {
         let floor = if direction > 0.0 { extremes.lowest } else { -extremes.highest };
         let targets = self.targets[group].towards(direction);
         ranking::greatest(
-            targets.iter().zip(&self.sums).map(|(target, sum)| direction * (target - sum) - floor),
+            targets,
+            &self.sums,
+            |target, sum| direction * (target - sum) - floor,
             count,
         )
     }
