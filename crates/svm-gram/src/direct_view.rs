@@ -8,6 +8,9 @@ use crate::simd::{Buffer, Real};
 use crate::tile::{BATCH, Batch, Engine, Sample, Strip, Strips, WIDTH, Workspace, add_columns};
 use crate::{Block, Cancel, Error, Usage, View, linear, parallel};
 
+/// The numbers that columns are converted to at once, roughly.
+const MOST_CONVERTED: usize = 1 << 19;
+
 pub(crate) struct DirectView<'a, T> {
     pub engine: &'a Engine<'a>,
     pub strips: Strips<T>,
@@ -37,31 +40,46 @@ impl<'a, T: Real> DirectView<'a, T> {
         sums: &mut [f64],
         cancel: Cancel<'_>,
     ) -> Result<(), Error> {
-        let (engine, strips) = (self.engine, &self.strips);
-        let chunks: Vec<_> = columns.chunks(BATCH).zip(coefficients.chunks(BATCH)).collect();
-        let batches: Vec<Batch<T>> =
-            parallel::collect(chunks.len(), engine.conversion_work(columns.len()), |index| {
-                engine.batch(sample, chunks[index].0.iter().copied())
-            });
-        let work = sums.len() * (columns.len() + WIDTH) * engine.cost();
-        parallel::for_chunks(sums, strips.strip_len, work, |index, sums| {
-            let strip = match self.usage {
-                Usage::Repeated => strips.get(engine, index),
-                Usage::Once => &Strip::pack(engine, strips.rows_of(index)),
-            };
-            let mut workspace = Workspace::default();
-            for (batch, (columns, coefficients)) in batches.iter().zip(&chunks) {
-                proceed(cancel)?;
-                let original = |at: usize| sample.points.row(columns[at]);
-                for tile in batch.tiles().filter(|tile| is_needed(index, &columns[tile.clone()])) {
-                    let entries =
-                        engine.tile(strip, batch, tile.clone(), &original, &mut workspace);
-                    let column = |at| &entries[at * strip.stride..];
-                    add_columns(engine.level, column, &coefficients[tile], sums);
-                }
+        // Few rows keep their strips, so that the columns need not all be converted at once.
+        let is_short = sums.len() < columns.len();
+        let at_once = match is_short {
+            true => {
+                (MOST_CONVERTED / (self.engine.cost().max(1) * BATCH))
+                    .max(rayon::current_num_threads())
+                    * BATCH
             }
-            Ok(())
-        })
+            false => columns.len().max(1),
+        };
+        let (engine, strips) = (self.engine, &self.strips);
+        for (columns, coefficients) in columns.chunks(at_once).zip(coefficients.chunks(at_once)) {
+            let chunks: Vec<_> = columns.chunks(BATCH).zip(coefficients.chunks(BATCH)).collect();
+            let batches: Vec<Batch<T>> =
+                parallel::collect(chunks.len(), engine.conversion_work(columns.len()), |index| {
+                    engine.batch(sample, chunks[index].0.iter().copied())
+                });
+            let work = sums.len() * (columns.len() + WIDTH) * engine.cost();
+            parallel::for_chunks(sums, strips.strip_len, work, |index, sums| {
+                let strip = match is_short || self.usage == Usage::Repeated {
+                    true => strips.get(engine, index),
+                    false => &Strip::pack(engine, strips.rows_of(index)),
+                };
+                let mut workspace = Workspace::default();
+                for (batch, (columns, coefficients)) in batches.iter().zip(&chunks) {
+                    proceed(cancel)?;
+                    let original = |at: usize| sample.points.row(columns[at]);
+                    for tile in
+                        batch.tiles().filter(|tile| is_needed(index, &columns[tile.clone()]))
+                    {
+                        let entries =
+                            engine.tile(strip, batch, tile.clone(), &original, &mut workspace);
+                        let column = |at| &entries[at * strip.stride..];
+                        add_columns(engine.level, column, &coefficients[tile], sums);
+                    }
+                }
+                Ok(())
+            })?;
+        }
+        Ok(())
     }
 
     /// Adds columns of the last block, if that has them all, and every row of the view.

@@ -46,9 +46,11 @@ fn fill_where<T: Real>(
     strips.pack_all(engine);
     let (stride, work) = (out.len() / columns.len(), out.len() * engine.cost());
     // Threads share a few columns by bands of strips, or each would wait to read all the rows.
-    let (share, band) = match columns.len() <= BATCH {
-        true => (BATCH, parallel::share(strips.count(), work, 1, usize::MAX)),
-        false => (parallel::share(columns.len(), work, WIDTH, BATCH), strips.count()),
+    // With more columns, the bands let an idle thread help with the last batch.
+    let band = parallel::share(strips.count(), work, 1, usize::MAX);
+    let share = match columns.len() <= BATCH {
+        true => BATCH,
+        false => parallel::share(columns.len(), work, WIDTH, BATCH),
     };
     parallel::for_chunks(out, share * stride, work, |index, out| {
         let first = index * share;

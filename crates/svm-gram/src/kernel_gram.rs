@@ -7,7 +7,8 @@ use crate::cells::{Cells, share_above};
 use crate::direct_view::DirectView;
 use crate::fill::{fill, fill_square};
 use crate::near_view::NearView;
-use crate::simd::Real;
+use crate::simd::{Buffer, Real};
+use crate::stored_view::StoredView;
 use crate::tile::{Engine, Strips};
 use crate::{
     Accuracy, Cancel, Costs, Error, Gram, Location, Options, Precision, Usage, View, parallel,
@@ -18,6 +19,9 @@ use crate::{
 const WORTH_CACHING: usize = 96;
 /// A view this small is solved as a single block, and reads nothing twice.
 const FEW_ROWS: usize = 256;
+/// A pair of classes with fewer rows is solved in f64, and more rows than this take over 16 MB.
+const LEAST_WHOLE: usize = 64;
+const MOST_WHOLE: usize = 2048;
 /// A kernel is narrow if most entries are below this share of the diagonal.
 const NARROW: f64 = 0.01;
 
@@ -26,6 +30,8 @@ pub struct KernelGram<'a> {
     kernel: Kernel,
     engine: Engine<'a>,
     cache: Cache,
+    /// All entries, if the rows are few and wide.
+    whole: Option<Buffer<f32>>,
     cells: Option<Cells>,
     single: Prepared<Strips<f32>>,
     double: Prepared<Strips<f64>>,
@@ -44,8 +50,11 @@ impl<'a> KernelGram<'a> {
             // Nearly all rows will be support vectors, and checking their sums in f64 costs more.
             engine.avoid_cancellation();
         }
-        engine.remember_rows();
         let cache = Cache::new(points.len(), options)?;
+        let whole = is_best_whole(&engine, cache.classes).then(|| whole(&engine)).transpose()?;
+        if whole.is_none() {
+            engine.remember_rows();
+        }
         let mut gram = Self {
             error_shares: Vec::new(),
             kernel: kernel.clone(),
@@ -54,6 +63,7 @@ impl<'a> KernelGram<'a> {
             single: cache.prepared(),
             double: cache.prepared(),
             diagonal: OnceLock::new(),
+            whole,
             cache,
             engine,
         };
@@ -69,7 +79,7 @@ impl<'a> KernelGram<'a> {
     }
 
     fn is_worth_caching(&self, rows: usize) -> bool {
-        let is_read_again = rows > FEW_ROWS || self.cache.has_pairs;
+        let is_read_again = rows > FEW_ROWS || self.cache.has_pairs();
         self.engine.cost() >= WORTH_CACHING && !self.engine.is_linear() && is_read_again
     }
 
@@ -92,6 +102,22 @@ impl<'a> KernelGram<'a> {
             Box::new(DirectView::<T>::new(&self.engine, rows, usage))
         }
     }
+}
+
+/// Where features outnumber rows, most rows become support vectors. Half the matrix, in one go,
+/// then costs less than their columns do.
+fn is_best_whole(engine: &Engine<'_>, classes: usize) -> bool {
+    let (len, cost) = (engine.rows.points.len(), engine.cost());
+    let Accuracy { largest, error } = engine.accuracy::<f32>(&engine.extent);
+    let is_used = 2 * len / classes.max(2) >= LEAST_WHOLE && error < 1e-3 * largest;
+    is_used && cost >= WORTH_CACHING && len <= MOST_WHOLE.min(2 * cost)
+}
+
+fn whole(engine: &Engine<'_>) -> Result<Buffer<f32>, Error> {
+    let len = engine.rows.points.len();
+    let mut entries = Buffer::zeros(len * len);
+    fill_square(engine, &Vec::from_iter(0..len), &mut entries)?;
+    Ok(entries)
 }
 
 impl Gram for KernelGram<'_> {
@@ -136,15 +162,18 @@ impl Gram for KernelGram<'_> {
             Some(cells) => {
                 Costs { block: (1.0 / cells.density).min(16.0) as usize, ..Costs::COMPUTED }
             }
-            None if self.is_worth_caching(rows) => cache::costs(rows),
+            None if self.whole.is_none() && self.is_worth_caching(rows) => cache::costs(rows),
             None => Costs::COMPUTED,
         }
     }
 
     fn view(&self, rows: &[usize], precision: Precision, usage: Usage) -> Box<dyn View + '_> {
-        match precision {
-            Precision::Single => self.view_in(&self.single, rows, usage),
-            Precision::Double => self.view_in(&self.double, rows, usage),
+        match (precision, &self.whole) {
+            (Precision::Single, Some(whole)) => {
+                Box::new(StoredView::new(whole, self.len(), rows, |row| row))
+            }
+            (Precision::Single, None) => self.view_in(&self.single, rows, usage),
+            (Precision::Double, _) => self.view_in(&self.double, rows, usage),
         }
     }
 }

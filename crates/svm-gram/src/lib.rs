@@ -1,11 +1,12 @@
 //! Kernel matrices, fast.
 //!
-//! A solver sees a kernel matrix through the [`Gram`] trait, which works in batches. Three types
+//! A solver sees a kernel matrix through the [`Gram`] trait, which works in batches. These types
 //! implement it:
 //!
 //! - [`KernelGram`]: any formula of `svm-kernels` on dense or sparse points, in vector tiles;
 //! - [`FnGram`]: a function over any objects, cached as it is called;
-//! - [`Precomputed`]: a matrix that the caller already has.
+//! - [`Precomputed`]: a matrix that the caller already has;
+//! - [`Minor`]: a few rows of any of those, stored for many small solves.
 //!
 //! [`Scorer`] evaluates support-vector expansions on the same tiles, and [`matrix`] and
 //! [`cross_matrix`] write them out. Work runs on the ambient rayon pool. The number of threads and
@@ -33,12 +34,14 @@ mod gram;
 mod kernel_gram;
 mod linear;
 mod matrices;
+mod minor;
 mod mirror;
 mod near_view;
 mod parallel;
 mod precomputed;
 mod score;
 pub mod simd;
+mod stored_view;
 mod tile;
 mod twins;
 
@@ -49,5 +52,6 @@ pub use fn_gram::FnGram;
 pub use gram::{Accuracy, Block, Cancel, Costs, Gram, Location, Options, Precision, Usage, View};
 pub use kernel_gram::KernelGram;
 pub use matrices::{cross_matrix, matrix, multiply, submatrix};
+pub use minor::Minor;
 pub use precomputed::Precomputed;
 pub use score::{Scorer, Scratch, Term};

@@ -1,14 +1,11 @@
 use std::borrow::Cow;
 
-use crate::gram::proceed;
-use crate::simd::Buffer;
-use crate::{Block, Cancel, Error, Gram, Precision, Usage, View, parallel};
+use crate::stored_view::{READ_COST, StoredView};
+use crate::{Error, Gram, Precision, Usage, View, parallel};
 
 /// Mirrored entries may differ by this share of the largest entry, as they do when made in f32 or
 /// printed with few digits.
 const ASYMMETRY: f64 = 1e-4;
-/// Reading a scattered entry takes as long as this many multiply-adds.
-const READ_COST: usize = 64;
 const SQUARE: usize = 64;
 
 /// A kernel matrix that the caller has computed.
@@ -30,10 +27,6 @@ impl<'a> Precomputed<'a> {
         let gram = Self { diagonal: values.iter().step_by(len + 1).copied().collect(), values };
         gram.check_symmetric()?;
         Ok(gram)
-    }
-
-    fn row(&self, row: usize) -> &[f64] {
-        &self.values[row * self.len()..][..self.len()]
     }
 
     /// Walks in squares, so that the mirrored entries come from the CPU's cache.
@@ -67,46 +60,6 @@ impl Gram for Precomputed<'_> {
     }
 
     fn view(&self, rows: &[usize], _: Precision, _: Usage) -> Box<dyn View + '_> {
-        Box::new(PrecomputedView { gram: self, rows: rows.to_vec(), block: Buffer::default() })
-    }
-}
-
-struct PrecomputedView<'a> {
-    gram: &'a Precomputed<'a>,
-    rows: Vec<usize>,
-    block: Buffer<f64>,
-}
-
-impl View for PrecomputedView<'_> {
-    fn block(&mut self, members: &[usize]) -> Result<Block<'_>, Error> {
-        let rows: Vec<usize> = members.iter().map(|&member| self.rows[member]).collect();
-        let block = self.block.room(rows.len() * rows.len());
-        parallel::for_chunks(block, rows.len(), block.len() * READ_COST, |index, out| {
-            let entries = self.gram.row(rows[index]);
-            out.iter_mut().zip(&rows).for_each(|(out, &row)| *out = entries[row]);
-            Ok(())
-        })?;
-        Ok(Block::Double(block))
-    }
-
-    fn accumulate(
-        &mut self,
-        columns: &[usize],
-        coefficients: &[f64],
-        sums: &mut [f64],
-        cancel: Cancel<'_>,
-    ) -> Result<(), Error> {
-        let work = sums.len() * columns.len() * READ_COST;
-        let share = parallel::share(sums.len(), work, 8, 4096);
-        parallel::for_chunks(sums, share, work, |index, sums| {
-            proceed(cancel)?;
-            for (&column, coefficient) in columns.iter().zip(coefficients) {
-                let entries = self.gram.row(column);
-                sums.iter_mut()
-                    .zip(&self.rows[index * share..])
-                    .for_each(|(sum, &row)| *sum += coefficient * entries[row]);
-            }
-            Ok(())
-        })
+        Box::new(StoredView::new(&self.values, self.len(), rows, |row| row))
     }
 }

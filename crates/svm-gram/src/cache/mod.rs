@@ -58,8 +58,7 @@ pub(crate) trait Source<T: Real>: Sync {
 /// The cache of one matrix.
 pub(crate) struct Cache {
     store: Store,
-    /// Whether there are several pairs of classes, which read the same entries.
-    pub has_pairs: bool,
+    pub classes: usize,
     /// The rows of each class, or of some small ones together.
     groups: Vec<Vec<usize>>,
     /// Each row's class, and its place in that class.
@@ -80,7 +79,7 @@ impl Cache {
             let label = options.groups.as_ref().map_or(0, |labels| labels[row]);
             classes.entry(label).or_default().push(row);
         }
-        let has_pairs = classes.len() > 2;
+        let count = classes.len();
         let mut groups: Vec<Vec<usize>> = Vec::new();
         for class in classes.into_values() {
             match groups.last_mut() {
@@ -94,11 +93,16 @@ impl Cache {
         }
         Ok(Self {
             store: Store::new(options.cache_bytes, groups.len()),
-            has_pairs,
+            classes: count,
             groups,
             places,
             level: options.level,
         })
+    }
+
+    /// Whether there are several pairs of classes, which read the same entries.
+    pub fn has_pairs(&self) -> bool {
+        self.classes > 2
     }
 
     pub fn prepared<R>(&self) -> Prepared<R> {

@@ -131,7 +131,7 @@ impl<'a, T: Real, S: Source<T>> CachedView<'a, T, S> {
 
         let slab = Arc::new(slab);
         // With many classes, most of what a single call computes serves no other pair.
-        if self.usage == Usage::Repeated || (!part.is_compact() && !self.cache.has_pairs) {
+        if self.usage == Usage::Repeated || (!part.is_compact() && !self.cache.has_pairs()) {
             store.keep(&slab);
         }
         missing

@@ -9,6 +9,7 @@ use std::ops::Range;
 use rustc_hash::FxHashMap;
 use svm_kernels::{Metric, Point, Points};
 
+use super::SUMMED;
 use super::plan::{Channel, Mask};
 use crate::simd::Real;
 
@@ -144,9 +145,11 @@ impl Layout {
         self.used_rare > 2.0
     }
 
-    /// The non-zero terms in the metric of two rows, generously.
+    /// The longest chain of non-zero terms in the metric of two rows, generously.
     pub fn terms(&self) -> f64 {
-        (2.0 * self.used_slots).min(self.slots() as f64) + 2.0 * self.used_rare
+        let slots = self.slots();
+        let chain = if self.skips_zeros() { slots } else { slots.min(SUMMED) + slots / SUMMED };
+        (2.0 * self.used_slots).min(chain as f64) + 2.0 * self.used_rare
     }
 
     /// The cost of the metric of two rows, in multiply-adds.

@@ -8,7 +8,7 @@ use fearless_simd::{Level, dispatch};
 use super::batch::Features;
 use super::layout::{Form, Layout};
 use super::strip::Packed;
-use super::{PANEL, WIDTH};
+use super::{PANEL, SUMMED, WIDTH};
 use crate::simd::Real;
 
 /// One channel of one tile.
@@ -71,16 +71,17 @@ impl<T: Real> Operands<'_, T> {
         let (all_rows, finish) = (T::lines(&self.rows.slots), self.finish());
         for line in (0..lines).step_by(LINES) {
             let rows: [&[T::Line]; LINES] = runs(&all_rows[line * slots..], slots, LINES);
-            let mut sums = [[T::default().splat(simd); LINES]; COLUMNS];
-            for slot in 0..slots {
-                let mut x = [T::default().splat(simd); LINES];
-                for index in 0..LINES {
-                    x[index] = T::load(simd, &rows[index][slot]);
-                }
+            let mut sums = sum::<S, T, K, COLUMNS, LINES>(simd, rows, points, 0..slots.min(SUMMED));
+            for start in (SUMMED..slots).step_by(SUMMED) {
+                let more = sum::<S, T, K, COLUMNS, LINES>(
+                    simd,
+                    rows,
+                    points,
+                    start..slots.min(start + SUMMED),
+                );
                 for column in 0..COLUMNS {
-                    let z = points[column][slot].splat(simd);
                     for index in 0..LINES {
-                        sums[column][index] = K::add::<S, T>(sums[column][index], x[index], z);
+                        sums[column][index] += more[column][index];
                     }
                 }
             }
@@ -124,6 +125,30 @@ impl<T: Real> Operands<'_, T> {
         let expands = self.layout.form == Form::Expanded;
         Finish { expands, row_sizes: T::lines(&self.rows.sizes), column_sizes: &self.points.sizes }
     }
+}
+
+/// The terms of some slots, for each of the points and each line of rows.
+#[inline(always)]
+fn sum<S: Simd, T: Real, K: Term, const COLUMNS: usize, const LINES: usize>(
+    simd: S,
+    rows: [&[T::Line]; LINES],
+    points: [&[T]; COLUMNS],
+    slots: Range<usize>,
+) -> [[T::Vector<S>; LINES]; COLUMNS] {
+    let mut sums = [[T::default().splat(simd); LINES]; COLUMNS];
+    for slot in slots {
+        let mut x = [T::default().splat(simd); LINES];
+        for index in 0..LINES {
+            x[index] = T::load(simd, &rows[index][slot]);
+        }
+        for column in 0..COLUMNS {
+            let z = points[column][slot].splat(simd);
+            for index in 0..LINES {
+                sums[column][index] = K::add::<S, T>(sums[column][index], x[index], z);
+            }
+        }
+    }
+    sums
 }
 
 /// The first `count` runs of `len` values, and then the last of them again.

@@ -37,3 +37,6 @@ pub(crate) const BATCH: usize = 16 * WIDTH;
 
 /// A strip holds a multiple of this many lines.
 const PANEL: usize = 4;
+
+/// Dense slots are summed this many at a time, which keeps the roundings of wide rows small.
+const SUMMED: usize = 1024;

@@ -1,5 +1,5 @@
 use proptest::prelude::*;
-use svm_gram::{Block, Error, Gram, KernelGram, Options, Precision, Usage};
+use svm_gram::{Block, Error, Gram, KernelGram, Minor, Options, Precision, Usage};
 use svm_kernels::{Custom, Kernel, Point, Points, laws};
 
 use crate::cases::{Shape, coefficients, dot, levels, on_threads, plain, points, shapes};
@@ -236,6 +236,26 @@ fn equal_rows_are_twins() {
     let points = points(Shape::Narrow, 9, false, 0);
     let gram = KernelGram::new(&Kernel::linear(), &points, &Options::default()).unwrap();
     assert_eq!([0, 1, 8].map(|row| gram.twin(row)), [Some(0), None, Some(0)]);
+}
+
+#[test]
+fn few_wide_rows_give_the_plain_values() {
+    let narrow = points(Shape::Wide, 70 * 21, false, 0);
+    let wide = Points::dense(narrow.values(), 70, 110 * 21).unwrap();
+    for formula in ["linear", "rbf(gamma=0.05) + laplacian_l1(gamma=0.01)"] {
+        assert_plain(&formula.parse().unwrap(), &wide);
+    }
+}
+
+#[test]
+fn a_minor_answers_as_its_matrix_does() {
+    let (kernel, points) = ("rbf(gamma=1)".parse().unwrap(), points(Shape::Narrow, 40, false, 0));
+    let gram = KernelGram::new(&kernel, &points, &Options::default()).unwrap();
+    // Row 0 is the twin of row 39.
+    let (minor, rows) = (Minor::new(&gram, &[39, 7, 20, 3]).unwrap(), [20, 0, 7]);
+    let [found, expected] = [&minor as &dyn Gram, &gram]
+        .map(|gram| read(gram, Precision::Double, (&rows, &[2, 1]), (&[3, 39], &[1.0, -2.0])));
+    assert_eq!(found, expected);
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! Fitting probabilities to the scores of rows that the scoring machine has not seen.
 
 use rayon::prelude::*;
-use svm_gram::{Precision, Usage};
+use svm_gram::{Minor, Precision, Usage};
 
 use super::{
     Targets, folds,
@@ -21,6 +21,9 @@ const FEWEST_ROWS: usize = 5;
 /// A calibration has two parameters, which this many rows of each class settle to a few per cent.
 /// Large data therefore need only some of the folds.
 const ENOUGH_ROWS: usize = 1_000;
+
+/// The folds of this few rows would spend longer on setting up tiles than on solving.
+const FEW_ROWS: usize = 128;
 
 /// One row's score, what it should have been, and how often it counts.
 #[derive(Clone, Copy)]
@@ -83,12 +86,16 @@ impl Part<'_> {
         let svm = self.job.svm;
         let start = (svm.is_proven_psd() && svm.max_iterations.is_none())
             .then_some(Guess { machine: whole, c: None });
+        let minor =
+            (self.rows.len() <= FEW_ROWS).then(|| Minor::new(self.gram, &self.rows)).transpose()?;
+        let gram = minor.as_ref().map_or(self.gram, |minor| minor);
+        let part = Part { gram, rows: self.rows.clone(), ..*self };
         let score = |fold| {
-            let held_out = self.filter(|row| fold_of[row] == fold);
+            let held_out = part.filter(|row| fold_of[row] == fold);
             if held_out.rows.is_empty() {
                 return Ok((Vec::new(), Status::Converged));
             }
-            let machine = match self.filter(|row| fold_of[row] != fold).solve(start) {
+            let machine = match part.filter(|row| fold_of[row] != fold).solve(start) {
                 // A fold in which nu-SVC finds no margin has no opinion.
                 Err(Error::Solver { cause: svm_solver::Error::NoMargin { .. }, .. }) => {
                     Machine::default()
@@ -106,7 +113,7 @@ impl Part<'_> {
 
     /// In f32, which may be cached, if the rounding is far below the solver's own tolerance.
     fn scores(&self, machine: &Machine) -> Result<Vec<f64>> {
-        let (gram, Machine { rows, coefficients, .. }) = (self.job.gram, machine);
+        let (gram, Machine { rows, coefficients, .. }) = (self.gram, machine);
         let length = coefficients.iter().map(|beta| beta * beta).sum::<f64>().sqrt();
         let error = gram.accuracy(Precision::Single).error * length;
         let is_enough = error < 0.25 * self.job.svm.tolerance && (1e-12..1e12).contains(&length);

@@ -47,6 +47,8 @@ impl Machine {
 /// The training rows of one machine.
 pub(super) struct Part<'a> {
     pub job: &'a Job<'a>,
+    /// The job's matrix, or as much of it as these rows need.
+    pub gram: &'a dyn Gram,
     pub output: usize,
     pub pair: Pair,
     /// Those of the pair's first class come first.
@@ -62,7 +64,7 @@ impl<'a> Part<'a> {
             None => (&job.groups[0][..], &[][..]),
         };
         let (rows, formulation) = ([first, second].concat(), job.formulation);
-        Self { job, output, pair, rows, first_class_rows: first.len(), formulation }
+        Self { job, gram: job.gram, output, pair, rows, first_class_rows: first.len(), formulation }
     }
 
     /// The same problem on fewer rows.
@@ -98,7 +100,7 @@ impl<'a> Part<'a> {
             let known =
                 guess.filter(|_| job.is_on_path).and_then(|guess| guess.machine.product.clone());
             let problem = known.into_iter().fold(problem, Problem::knowing);
-            svm_solver::solve(job.gram, &problem, &job.settings, &ForSolver(job.svm.observer))
+            svm_solver::solve(self.gram, &problem, &job.settings, &ForSolver(job.svm.observer))
         });
         Ok(self.machine(solution.map_err(|error| self.explain(error))?, &weights))
     }

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use rayon::prelude::*;
 use svm_gram::{Gram, KernelGram, Options};
 use svm_kernels::{Columns, Kernel, Points};
 
@@ -132,6 +133,18 @@ fn hide_absent(points: &Points, weights: &[f64], kernel: &Kernel) -> Option<Poin
     Some(points.select(&Vec::from_iter((0..points.len()).map(stand_in))))
 }
 
+/// [`Points::select`], on all threads where touching that much fresh memory takes a while.
+fn copy_rows(points: &Points, rows: &[usize]) -> Points<'static> {
+    let columns = points.columns();
+    if points.is_sparse() || rows.len() * columns < 1 << 20 {
+        return points.select(rows);
+    }
+    let mut values = vec![0.0; rows.len() * columns];
+    let copies = values.par_chunks_mut(columns).zip(rows);
+    copies.for_each(|(copy, &row)| copy.copy_from_slice(points.row(row).values()));
+    Points::dense(values, rows.len(), columns).expect("the rows were valid")
+}
+
 impl Prepared<'_> {
     /// The targets.
     pub fn targets(&self) -> &Targets {
@@ -208,7 +221,7 @@ impl Prepared<'_> {
     fn basis(&self, support: &[usize], scaling: Option<Scaling>) -> Basis {
         match &self.rows {
             Rows::Features { points, kernel, .. } => {
-                Basis::Vectors(Vectors::new(kernel.clone(), points.select(support), scaling))
+                Basis::Vectors(Vectors::new(kernel.clone(), copy_rows(points, support), scaling))
             }
             Rows::KernelValues(rows) => rows.basis(support),
         }
