@@ -132,7 +132,7 @@ fn islands(gaps: &[Vec<f64>], reach: f64) -> Vec<u16> {
 
 /// Halves the largest cells, again and again. Returns the cells in tree order.
 fn split(points: &Points<'_>) -> Vec<Vec<usize>> {
-    // Each cell's size, which is 0 if it has no halves, and its rows.
+    // Each cell's size and its rows. One that cannot be halved counts as empty.
     let mut cells = vec![(points.len(), Vec::from_iter(0..points.len()))];
     loop {
         let mut sizes = Vec::from_iter(cells.iter().map(|cell| cell.0));

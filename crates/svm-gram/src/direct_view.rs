@@ -114,7 +114,7 @@ impl<T: Real> View for DirectView<'_, T> {
     fn block(&mut self, members: &[usize]) -> Result<Block<'_>, Error> {
         let rows = Vec::from_iter(members.iter().map(|&member| self.strips.rows[member]));
         let block = self.block.room(members.len() * members.len());
-        fill_square(self.engine, &rows, block)?;
+        fill_square(self.engine, &rows, block, &|| false)?;
         members.clone_into(&mut self.members);
         Ok(T::block(block))
     }

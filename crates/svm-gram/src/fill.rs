@@ -24,10 +24,11 @@ pub(crate) fn fill_square<T: Real>(
     engine: &Engine<'_>,
     rows: &[usize],
     out: &mut [T],
+    cancel: Cancel<'_>,
 ) -> Result<(), Error> {
     let strips = Strips::new(engine, rows.to_vec());
     let is_needed = |strip: usize, column: usize| strip <= column / strips.strip_len;
-    fill_where(engine, &strips, (&engine.rows, rows), is_needed, out, &|| false)?;
+    fill_where(engine, &strips, (&engine.rows, rows), is_needed, out, cancel)?;
     mirror(out, rows.len(), strips.strip_len)
 }
 

@@ -43,6 +43,12 @@ pub trait Gram: Sync {
         Costs::COMPUTED
     }
 
+    /// Does work that many views share, unless it is done. A solver calls this first; so should
+    /// whoever starts many solvers at once, or each would do that work.
+    fn prepare(&self, _cancel: Cancel<'_>) -> Result<(), Error> {
+        Ok(())
+    }
+
     /// A view on `rows`, in at least the given precision.
     fn view(&self, rows: &[usize], precision: Precision, usage: Usage) -> Box<dyn View + '_>;
 }

@@ -19,8 +19,9 @@ use crate::{
 const WORTH_CACHING: usize = 96;
 /// A view this small is solved as a single block, and reads nothing twice.
 const FEW_ROWS: usize = 256;
-/// A pair of classes with fewer rows is solved in f64, and more rows than this take over 16 MB.
+/// Pairs of classes with fewer rows gain nothing from entries in f32.
 const LEAST_WHOLE: usize = 64;
+/// The whole matrix of this many rows takes 16 MB.
 const MOST_WHOLE: usize = 2048;
 /// A kernel is narrow if most entries are below this share of the diagonal.
 const NARROW: f64 = 0.01;
@@ -31,7 +32,7 @@ pub struct KernelGram<'a> {
     engine: Engine<'a>,
     cache: Cache,
     /// All entries, if the rows are few and wide.
-    whole: Option<Buffer<f32>>,
+    whole: Option<OnceLock<Buffer<f32>>>,
     cells: Option<Cells>,
     single: Prepared<Strips<f32>>,
     double: Prepared<Strips<f64>>,
@@ -47,11 +48,12 @@ impl<'a> KernelGram<'a> {
         let mut engine = Engine::new(kernel, points.view().into(), options.level)?;
         let is_costly = engine.cost() >= WORTH_CACHING && points.len() > FEW_ROWS;
         if is_costly && engine.falls_with_distance() && share_above(kernel, points, NARROW) < 0.5 {
-            // Nearly all rows will be support vectors, and checking their sums in f64 costs more.
+            // Otherwise f32 leaves the sums of all support vectors in doubt, and here that is nearly
+            // all rows. Checking them in f64 costs more than differences do.
             engine.avoid_cancellation();
         }
         let cache = Cache::new(points.len(), options)?;
-        let whole = is_best_whole(&engine, cache.classes).then(|| whole(&engine)).transpose()?;
+        let whole = is_best_whole(&engine, cache.classes).then(OnceLock::new);
         if whole.is_none() {
             engine.remember_rows();
         }
@@ -113,13 +115,6 @@ fn is_best_whole(engine: &Engine<'_>, classes: usize) -> bool {
     is_used && cost >= WORTH_CACHING && len <= MOST_WHOLE.min(2 * cost)
 }
 
-fn whole(engine: &Engine<'_>) -> Result<Buffer<f32>, Error> {
-    let len = engine.rows.points.len();
-    let mut entries = Buffer::zeros(len * len);
-    fill_square(engine, &Vec::from_iter(0..len), &mut entries)?;
-    Ok(entries)
-}
-
 impl Gram for KernelGram<'_> {
     fn len(&self) -> usize {
         self.engine.rows.points.len()
@@ -167,8 +162,18 @@ impl Gram for KernelGram<'_> {
         }
     }
 
+    fn prepare(&self, cancel: Cancel<'_>) -> Result<(), Error> {
+        // Computed outside the lock, as the diagonal is.
+        if let Some(whole) = self.whole.as_ref().filter(|whole| whole.get().is_none()) {
+            let mut entries = Buffer::zeros(self.len() * self.len());
+            fill_square(&self.engine, &Vec::from_iter(0..self.len()), &mut entries, cancel)?;
+            whole.get_or_init(|| entries);
+        }
+        Ok(())
+    }
+
     fn view(&self, rows: &[usize], precision: Precision, usage: Usage) -> Box<dyn View + '_> {
-        match (precision, &self.whole) {
+        match (precision, self.whole.as_ref().and_then(OnceLock::get)) {
             (Precision::Single, Some(whole)) => {
                 Box::new(StoredView::new(whole, self.len(), rows, |row| row))
             }
@@ -196,6 +201,6 @@ impl<T: Real> Source<T> for Engine<'_> {
     }
 
     fn fill_square(&self, rows: &[usize], out: &mut [T]) -> Result<(), Error> {
-        fill_square(self, rows, out)
+        fill_square(self, rows, out, &|| false)
     }
 }

@@ -314,7 +314,8 @@ def test_a_point_that_runs_out_of_time_or_steps_is_recorded(rng):
 
 @pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
 def test_fits_that_stop_early_start_afresh(compare, regression):
-    compare(SVR(max_iter=20, gamma=0.1), {"C": CS}, *regression)
+    # An early stop depends on every rounding. Distances are centred on all rows at hand; dot products are not.
+    compare(SVR(max_iter=20, kernel="poly", coef0=1, gamma=0.1), {"C": CS}, *regression)
 
 
 @pytest.mark.parametrize(

@@ -22,6 +22,8 @@ const LEAST_SHRUNK_ROWS: usize = 512;
 const MOST_REFRESHES: usize = 6;
 /// Rounds without progress before that counts as a stall.
 const MOST_IDLE_ROUNDS: usize = 50;
+/// The iterations for each free variable that make up for a leap.
+const LEAP_ITERATIONS: u64 = 32;
 /// Doubt is an upper bound; real errors are some times smaller.
 const PESSIMISM: f64 = 4.0;
 
@@ -130,8 +132,8 @@ impl<'a> Descent<'a> {
     fn descend(&mut self, tolerance: f64) -> Result<Status, Error> {
         let (mut least_violation, mut idle_rounds) = (f64::INFINITY, 0);
         loop {
-            let extremes = self.gradient.active.extremes();
-            let (violation, aim) = (Extremes::violation(&extremes), self.aim(tolerance));
+            let mut extremes = self.gradient.active.extremes();
+            let (mut violation, aim) = (Extremes::violation(&extremes), self.aim(tolerance));
             self.observer.progress(&Progress {
                 iterations: self.iterations,
                 violation,
@@ -152,9 +154,14 @@ impl<'a> Descent<'a> {
                 self.gradient.shrink(&extremes);
             }
 
-            if let Some(leap) = self.momentum.leap(&self.gradient, &extremes, self.objective) {
+            // A leap needs the rounds after it, so none is made near a stall or the limit.
+            if idle_rounds == 0
+                && self.iterations_left() > LEAP_ITERATIONS * self.gradient.free as u64
+                && let Some(leap) = self.momentum.leap(&self.gradient, &extremes, self.objective)
+            {
                 self.leap(leap)?;
-                continue;
+                extremes = self.gradient.active.extremes();
+                violation = Extremes::violation(&extremes).max(aim);
             }
             let before = self.objective;
             let noise = self.round(&extremes, violation, aim)?;

@@ -13,7 +13,7 @@ const MOST_SHARE: f64 = 0.8;
 
 #[derive(Default)]
 pub(crate) struct Momentum {
-    /// The rows that slow rounds have moved in this *sweep*, which ends at one for each free variable.
+    /// The rows that slow rounds have moved. Once they outnumber the free ones, a *sweep* ends.
     pub moved: usize,
     /// β when the last sweep ended.
     earlier: Vec<f64>,

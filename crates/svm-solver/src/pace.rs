@@ -95,7 +95,7 @@ impl Pace {
         (most / 2 * 2).max(1)
     }
 
-    /// The parts of a working set.
+    /// Splits a working set, and notes how many parts the next one may have.
     pub fn split(
         &mut self,
         gradient: &Gradient<'_>,
@@ -110,7 +110,7 @@ impl Pace {
             self.rounds,
         );
         self.most_parts = islands.most_parts();
-        islands.deal(goal.parts)
+        islands.deal(goal.parts, (2 * goal.size).min(LARGEST))
     }
 
     pub fn record(&mut self, gradient: &Gradient<'_>, goal: &Goal, round: &Round) {

@@ -27,7 +27,7 @@ pub(crate) struct Move {
 }
 
 impl Round {
-    /// Solves and [applies](Self::apply) the parts, between which all entries must be negligible.
+    /// Solves and [applies](Self::apply) the parts, which must share no island.
     pub fn solve(
         gradient: &mut Gradient<'_>,
         parts: &[Vec<usize>],

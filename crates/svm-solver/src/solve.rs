@@ -34,6 +34,7 @@ pub fn solve(
             format!("there is no row {row} in a matrix of {} rows", gram.len())
         })?;
     }
+    gram.prepare(&|| observer.cancelled())?;
     let solver = Solver { gram, settings, observer };
     if problem.program.rows.len() < LEAST_POOLED_ROWS {
         solver.solve(problem)

@@ -6,7 +6,7 @@ use svm_kernels::Point;
 
 use super::layout::Layout;
 use super::ragged::Ragged;
-use super::{Extent, WIDTH};
+use super::{Extent, SUMMED, WIDTH};
 use crate::simd::Real;
 
 /// The columns of some tiles, or the rows of a strip before they are transposed.
@@ -158,11 +158,14 @@ fn push_nonzero<T: Real>(slots: &[T], nonzero: &mut Ragged<T>) {
 
 fn size<T: Real>(slots: &[T], rare: &[(u32, T)], term: impl Fn(f64) -> f64) -> f64 {
     let (groups, rest) = slots.as_chunks::<8>();
-    let mut sums = [0.0; 8];
-    for group in groups {
-        sums.iter_mut().zip(group).for_each(|(sum, value)| *sum += term(value.wide()));
-    }
+    let of_piece = |groups: &[[T; 8]]| -> f64 {
+        let mut sums = [0.0; 8];
+        for group in groups {
+            sums.iter_mut().zip(group).for_each(|(sum, value)| *sum += term(value.wide()));
+        }
+        sums.iter().sum()
+    };
     let others =
         rest.iter().chain(rare.iter().map(|entry| &entry.1)).map(|value| term(value.wide()));
-    sums.iter().sum::<f64>() + others.sum::<f64>()
+    groups.chunks(SUMMED).map(of_piece).sum::<f64>() + others.sum::<f64>()
 }

@@ -18,6 +18,7 @@ fn read(
     (rows, members): (&[usize], &[usize]),
     (columns, weights): (&[usize], &[f64]),
 ) -> (Vec<f64>, Vec<f64>) {
+    gram.prepare(&|| false).unwrap();
     let mut view = gram.view(rows, precision, Usage::Repeated);
     let mut round = |count: usize| {
         let (block, mut sums) = (entries(view.block(members).unwrap()), vec![0.0; rows.len()]);
@@ -243,7 +244,10 @@ fn few_wide_rows_give_the_plain_values() {
     let narrow = points(Shape::Wide, 70 * 21, false, 0);
     let wide = Points::dense(narrow.values(), 70, 110 * 21).unwrap();
     for formula in ["linear", "rbf(gamma=0.05) + laplacian_l1(gamma=0.01)"] {
-        assert_plain(&formula.parse().unwrap(), &wide);
+        let kernel = formula.parse().unwrap();
+        assert_plain(&kernel, &wide);
+        let gram = KernelGram::new(&kernel, &wide, &Options::default()).unwrap();
+        assert!(matches!(gram.prepare(&|| true), Err(Error::Cancelled)));
     }
 }
 

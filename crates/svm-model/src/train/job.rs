@@ -87,6 +87,7 @@ impl<'a> Job<'a> {
     /// Solves the `chosen` outputs, or all.
     pub fn run(self, chosen: Option<&[usize]>, start: Option<Start>) -> Result<Fit> {
         let outputs = self.outputs(chosen)?;
+        self.gram.prepare(&|| self.svm.observer.cancelled())?;
         let folds = self.svm.probabilities.then(|| self.calibration_folds());
         let done = AtomicUsize::new(0);
         let solve = |&(output, pair): &(usize, Pair)| -> Result<Machine> {
