@@ -7,6 +7,7 @@ use svm_gram::{Gram, Precision};
 use crate::active::{Active, Extremes};
 use crate::doubt::Doubt;
 use crate::gradient::Gradient;
+use crate::islands::Islands;
 use crate::momentum::Momentum;
 use crate::pace::Pace;
 use crate::part::Solved;
@@ -34,6 +35,7 @@ pub(crate) struct Descent<'a> {
     observer: &'a dyn Observer,
     doubt: Doubt,
     working_set: WorkingSet,
+    islands: Islands,
     pace: Pace,
     momentum: Momentum,
     /// The size of slopes that matter: the range of the targets, or the first violation.
@@ -75,6 +77,7 @@ impl<'a> Descent<'a> {
             observer,
             doubt: Doubt::new(accuracy, known, &start, reach),
             working_set: WorkingSet::default(),
+            islands: Islands::new(gram, program),
             pace: Pace::default(),
             momentum: Momentum::default(),
             scale: if range > 0.0 { range } else { reach.max(0.0) },
@@ -211,9 +214,14 @@ impl<'a> Descent<'a> {
     fn round(&mut self, extremes: &[Extremes], violation: f64, aim: f64) -> Result<f64, Error> {
         let cancel = || self.observer.cancelled();
         let iterations_left = self.iterations_left();
-        let goal = self.pace.goal(&self.gradient, violation, aim, iterations_left);
+        let goal = self.pace.goal(
+            &self.gradient,
+            (violation, aim),
+            iterations_left,
+            self.islands.most_parts,
+        );
         let chosen = self.working_set.choose(&self.gradient, extremes, goal.size * goal.parts);
-        let parts = self.pace.split(&self.gradient, chosen, &goal);
+        let parts = self.islands.deal(chosen, goal.parts, goal.largest_island());
         let round = Round::solve(&mut self.gradient, &parts, extremes, &goal, &cancel)?;
         self.gradient.add(round.changes(), &cancel)?;
         self.pace.record(&self.gradient, &goal, &round);

@@ -8,40 +8,56 @@
 
 use std::hash::BuildHasher;
 
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::FxBuildHasher;
+use svm_gram::Gram;
 
-/// The members of a working set, island by island.
-pub(crate) struct Islands(Vec<Vec<usize>>);
+use crate::program::Program;
+
+#[derive(Default)]
+pub(crate) struct Islands {
+    /// Each variable's island; empty if the matrix tells of none.
+    of_variable: Vec<u16>,
+    count: usize,
+    /// The parts that the last working set could have made, with none a quarter above the mean.
+    pub most_parts: usize,
+    turn: u64,
+}
 
 impl Islands {
-    /// Each island keeps its members' order. `turn` shuffles the islands.
-    pub fn new(members: &[usize], island_of: impl Fn(usize) -> u16, turn: u64) -> Self {
-        let mut islands = FxHashMap::<u16, Vec<usize>>::default();
+    pub fn new(gram: &dyn Gram, program: &Program) -> Self {
+        let Some(locations) = gram.locations() else { return Self::default() };
+        let island = |index| locations[program.rows[program.row_of(index)]].island;
+        Self::of((0..program.variables.len()).map(island).collect())
+    }
+
+    fn of(of_variable: Vec<u16>) -> Self {
+        let count = of_variable.iter().max().map_or(0, |&last| usize::from(last) + 1);
+        Self { of_variable, count, ..Self::default() }
+    }
+
+    /// Deals the first `most` members of each island into at most `parts` parts.
+    pub fn deal(&mut self, members: &[usize], parts: usize, most: usize) -> Vec<Vec<usize>> {
+        if self.count < 2 {
+            return vec![members.to_vec()];
+        }
+        let mut islands = vec![Vec::new(); self.count];
         members
             .iter()
-            .for_each(|&member| islands.entry(island_of(member)).or_default().push(member));
-        let mut islands = Vec::from_iter(islands);
-        islands.sort_by_cached_key(|&(island, _)| (FxBuildHasher.hash_one((turn, island)), island));
-        Self(islands.into_iter().map(|island| island.1).collect())
-    }
+            .for_each(|&member| islands[usize::from(self.of_variable[member])].push(member));
+        islands.retain(|island| !island.is_empty());
+        self.most_parts = 5 * members.len() / (4 * islands.iter().map(Vec::len).max().unwrap_or(1));
 
-    /// How many parts they can make, if the largest may be a quarter above the mean.
-    pub fn most_parts(&self) -> usize {
-        let sizes = || self.0.iter().map(Vec::len);
-        5 * sizes().sum::<usize>() / (4 * sizes().max().unwrap_or(1))
-    }
-
-    /// At most `count` parts, of each island's first `most` members.
-    pub fn deal(mut self, count: usize, most: usize) -> Vec<Vec<usize>> {
-        // Small islands go last, to even out the parts. Those of similar size stay shuffled.
-        self.0.sort_by_key(|island| island.len().leading_zeros());
-        let mut parts = vec![Vec::new(); count];
-        for island in self.0 {
+        // Small islands go last, to even out the parts. Those of similar size are shuffled.
+        self.turn += 1;
+        islands.sort_by_cached_key(|island| {
+            (island.len().leading_zeros(), FxBuildHasher.hash_one((self.turn, island[0])))
+        });
+        let mut parts = vec![Vec::new(); parts.min(islands.len()).max(1)];
+        for island in islands {
             if let Some(smallest) = parts.iter_mut().min_by_key(|part| part.len()) {
                 smallest.extend(island.into_iter().take(most));
             }
         }
-        parts.retain(|part| !part.is_empty());
         parts
     }
 }
@@ -52,9 +68,8 @@ mod tests {
 
     #[test]
     fn a_large_island_keeps_its_first_members_in_one_part() {
-        let members = [9, 10, 3, 20, 7, 1, 11];
-        let islands = Islands::new(&members, |member| member as u16 / 10, 0);
-        assert_eq!(islands.most_parts(), 2);
-        assert_eq!(islands.deal(2, 3), [[9, 3, 7], [10, 11, 20]]);
+        let mut islands = Islands::of((0..30).map(|variable| variable / 10).collect());
+        assert_eq!(islands.deal(&[9, 10, 3, 20, 7, 1, 11], 2, 3), [[9, 3, 7], [10, 11, 20]]);
+        assert_eq!(islands.most_parts, 2);
     }
 }

@@ -4,7 +4,6 @@
 //! Only counts decide, never the clock, so that every run takes the same steps.
 
 use crate::gradient::Gradient;
-use crate::islands::Islands;
 use crate::round::Round;
 
 const SMALLEST: usize = 128;
@@ -12,7 +11,7 @@ const SMALLEST: usize = 128;
 const USUAL: usize = 512;
 /// A block of this size still stays in a CPU's last cache.
 const LARGEST: usize = 2048;
-const MOST_PARTS: usize = 8;
+const MOST_PARTS: u64 = 8;
 
 pub(crate) struct Goal {
     /// The most variables to take is the product of these.
@@ -29,6 +28,11 @@ pub(crate) struct Goal {
 }
 
 impl Goal {
+    /// The most variables to take from one island.
+    pub fn largest_island(&self) -> usize {
+        (2 * self.size).min(LARGEST)
+    }
+
     /// Many iterations mean strongly coupled variables, which must be solved together.
     pub fn is_slow(&self, round: &Round) -> bool {
         round.iterations > 4 * (self.size * self.parts) as u64
@@ -44,9 +48,6 @@ pub(crate) struct Pace {
     /// The rows that the last round moved.
     moved: Option<usize>,
     least_size: usize,
-    /// The parts that the last working set could have made.
-    most_parts: usize,
-    rounds: u64,
     worst_violation: f64,
 }
 
@@ -54,9 +55,9 @@ impl Pace {
     pub fn goal(
         &self,
         gradient: &Gradient<'_>,
-        violation: f64,
-        aim: f64,
+        (violation, aim): (f64, f64),
         most_iterations: u64,
+        most_parts: usize,
     ) -> Goal {
         let variables = gradient.active.rows.len() * gradient.program.sides;
         let cost = gradient.costs().block;
@@ -79,8 +80,10 @@ impl Pace {
             let (size, to) = (variables, 0.9 * aim);
             return Goal { size, parts: 1, takes_all, from, to, most_iterations, newton_credit };
         }
-        let parts =
-            self.parts(size, variables).min(most_iterations.try_into().unwrap_or(usize::MAX));
+        // Parts may separate all violating pairs, so a round that moves little ends the splitting.
+        let busy = 8 * self.moved.unwrap_or(0) / size;
+        let most_parts = (most_parts as u64).min(most_iterations).min(MOST_PARTS) as usize;
+        let parts = (most_parts.min(busy).min(variables / (4 * size)) / 2 * 2).max(1);
         // Early rounds are mostly undone by later ones, so they are kept rough.
         let share = if violation > 0.2 * self.worst_violation { 0.4 } else { 0.1 };
         let (to, most_iterations) =
@@ -88,35 +91,9 @@ impl Pace {
         Goal { size, parts, takes_all, from, to, most_iterations, newton_credit }
     }
 
-    fn parts(&self, size: usize, variables: usize) -> usize {
-        // Parts may separate all violating pairs, so a round that moves little ends the splitting.
-        let busy = 4 * self.moved.unwrap_or(0) / size;
-        let most = self.most_parts.min(busy).min(variables / (4 * size)).min(MOST_PARTS);
-        (most / 2 * 2).max(1)
-    }
-
-    /// Splits a working set, and notes how many parts the next one may have.
-    pub fn split(
-        &mut self,
-        gradient: &Gradient<'_>,
-        chosen: &[usize],
-        goal: &Goal,
-    ) -> Vec<Vec<usize>> {
-        let Some(locations) = gradient.gram.locations() else { return vec![chosen.to_vec()] };
-        let program = gradient.program;
-        let islands = Islands::new(
-            chosen,
-            |index| locations[program.rows[program.row_of(index)]].island,
-            self.rounds,
-        );
-        self.most_parts = islands.most_parts();
-        islands.deal(goal.parts, (2 * goal.size).min(LARGEST))
-    }
-
     pub fn record(&mut self, gradient: &Gradient<'_>, goal: &Goal, round: &Round) {
         let (moved, size) = (round.moved.len(), goal.size * goal.parts);
         (self.moved, self.newton_credit) = (Some(moved), round.credit);
-        self.rounds += 1;
         self.entries += moved * gradient.active.rows.len() + size * goal.size;
         self.worst_violation = self.worst_violation.max(goal.from);
         if goal.is_slow(round) {
