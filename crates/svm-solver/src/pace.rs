@@ -85,7 +85,7 @@ impl Pace {
         let most_parts = (most_parts as u64).min(most_iterations).min(MOST_PARTS) as usize;
         let parts = (most_parts.min(busy).min(variables / (4 * size)) / 2 * 2).max(1);
         // Early rounds are mostly undone by later ones, so they are kept rough.
-        let share = if violation > 0.2 * self.worst_violation { 0.4 } else { 0.1 };
+        let share = if violation > 0.2 * self.worst_violation { 0.4 } else { 0.2 };
         let (to, most_iterations) =
             ((share * violation).max(0.5 * aim), most_iterations / parts as u64);
         Goal { size, parts, takes_all, from, to, most_iterations, newton_credit }
