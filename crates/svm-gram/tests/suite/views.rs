@@ -234,9 +234,11 @@ fn sums_after_a_block_of_all_rows_are_the_same() {
 
 #[test]
 fn equal_rows_are_twins() {
-    let points = points(Shape::Narrow, 9, false, 0);
-    let gram = KernelGram::new(&Kernel::linear(), &points, &Options::default()).unwrap();
-    assert_eq!([0, 1, 8].map(|row| gram.twin(row)), [Some(0), None, Some(0)]);
+    for shape in [Shape::Narrow, Shape::Text] {
+        let points = points(shape, 9, false, 0);
+        let gram = KernelGram::new(&Kernel::linear(), &points, &Options::default()).unwrap();
+        assert_eq!([0, 1, 8].map(|row| gram.twin(row)), [Some(0), None, Some(0)]);
+    }
 }
 
 #[test]

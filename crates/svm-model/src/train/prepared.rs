@@ -136,7 +136,7 @@ fn hide_absent(points: &Points, weights: &[f64], kernel: &Kernel) -> Option<Poin
 /// [`Points::select`], on all threads where touching that much fresh memory takes a while.
 fn copy_rows(points: &Points, rows: &[usize]) -> Points<'static> {
     let columns = points.columns();
-    if points.is_sparse() || rows.len() * columns < 1 << 20 {
+    if points.is_sparse() || rows.len() * columns < 1 << 22 {
         return points.select(rows);
     }
     let mut values = vec![0.0; rows.len() * columns];
