@@ -180,7 +180,8 @@ def test_spread_pairs_give_the_local_model(on_dask, many_classes, spy, rng, pati
     options = {"kernel": rbf().conformal(vectorized(spy)), "class_weight": "balanced", "probability": True}
     with on_dask():
         found = SVC(n_jobs=-1, random_state=0, **options).fit(X, y, weights)
-    assert spy.notes("called").total() >= len(tiles(9, 8))
+    # If a stop leaves one worker, joblib may run the remaining tasks in this process.
+    assert spy.notes("called").total() >= (len(tiles(9, 8)) if patience is None else patience + 1)
     assert spy.has_stopped() == (patience is not None)
     assert max(spy.notes("received").values()) == 1
     expected = SVC(random_state=0, **options).fit(X, y, weights)
