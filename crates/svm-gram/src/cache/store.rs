@@ -7,7 +7,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use rustc_hash::FxHashMap;
 
 use crate::Precision;
-use crate::simd::{Buffer, Real};
+use crate::simd::{Buffer, Real, footprint};
 
 /// The bytes that the index spends on a segment.
 const INDEX_BYTES: usize = 64;
@@ -123,7 +123,7 @@ impl Index {
 
 impl Slab {
     fn bytes(columns: usize, stride: usize) -> usize {
-        columns * (stride * size_of::<f64>() + INDEX_BYTES)
+        footprint(columns * stride * size_of::<f64>()) + columns * INDEX_BYTES
     }
 
     pub fn values_mut<T: Real>(&mut self) -> &mut [T] {

@@ -37,10 +37,19 @@ impl<T: Real> Buffer<T> {
     }
 }
 
+/// The memory that a buffer of this many bytes takes.
+pub(crate) fn footprint(bytes: usize) -> usize {
+    bytes.max(in_huge_pages(bytes))
+}
+
+/// Rounds up a little, since a huge page is the quicker one even when some of it stays empty.
+fn in_huge_pages(bytes: usize) -> usize {
+    (bytes + (bytes / 4).min(HUGE_PAGE * 3 / 4)) / HUGE_PAGE * HUGE_PAGE
+}
+
 /// Touching fresh memory 4 KB at a time takes about as long as computing the entries that fill it.
 fn huge_pages(bytes: usize) -> Option<MmapMut> {
-    // A huge page is the quicker one even when much of it stays empty.
-    let huge_bytes = (bytes + (bytes / 4).min(HUGE_PAGE * 3 / 4)) / HUGE_PAGE * HUGE_PAGE;
+    let huge_bytes = in_huge_pages(bytes);
     if huge_bytes == 0 {
         return None;
     }

@@ -7,4 +7,5 @@ pub(crate) mod math;
 mod real;
 
 pub use buffer::Buffer;
+pub(crate) use buffer::footprint;
 pub use real::Real;
