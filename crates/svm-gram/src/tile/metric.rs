@@ -65,14 +65,29 @@ impl<T: Real> Operands<'_, T> {
         first: usize,
         out: &mut [T::Line],
     ) {
+        // Compiled apart, since even an idle loop over pieces slows narrow rows by 5%.
+        match self.layout.slots() > SUMMED {
+            true => self.in_pieces::<S, K, COLUMNS, LINES, true>(simd, first, out),
+            false => self.in_pieces::<S, K, COLUMNS, LINES, false>(simd, first, out),
+        }
+    }
+
+    #[inline(always)]
+    fn in_pieces<S: Simd, K: Term, const COLUMNS: usize, const LINES: usize, const MANY: bool>(
+        &self,
+        simd: S,
+        first: usize,
+        out: &mut [T::Line],
+    ) {
         let (slots, lines) = (self.layout.slots(), self.rows.sizes.len() / T::LANES);
+        let first_piece = if MANY { SUMMED } else { slots };
         let count = COLUMNS.min(self.columns.end - first);
         let points: [&[T]; COLUMNS] = runs(&self.points.slots[first * slots..], slots, count);
         let (all_rows, finish) = (T::lines(&self.rows.slots), self.finish());
         for line in (0..lines).step_by(LINES) {
             let rows: [&[T::Line]; LINES] = runs(&all_rows[line * slots..], slots, LINES);
-            let mut sums = sum::<S, T, K, COLUMNS, LINES>(simd, rows, points, 0..slots.min(SUMMED));
-            for start in (SUMMED..slots).step_by(SUMMED) {
+            let mut sums = sum::<S, T, K, COLUMNS, LINES>(simd, rows, points, 0..first_piece);
+            for start in (first_piece..slots).step_by(SUMMED) {
                 let more = sum::<S, T, K, COLUMNS, LINES>(
                     simd,
                     rows,
