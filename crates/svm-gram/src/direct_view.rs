@@ -1,5 +1,7 @@
 //! A view that stores no entry: where a kernel is cheap, computing beats reading memory.
 
+use std::ops::Range;
+
 use rustc_hash::FxHashMap;
 
 use crate::fill::fill_square;
@@ -40,40 +42,34 @@ impl<'a, T: Real> DirectView<'a, T> {
         sums: &mut [f64],
         cancel: Cancel<'_>,
     ) -> Result<(), Error> {
+        let (engine, strips) = (self.engine, &self.strips);
         // Few rows keep their strips, so that the columns need not all be converted at once.
         let is_short = sums.len() < columns.len();
-        let at_once = match is_short {
-            true => {
-                (MOST_CONVERTED / (self.engine.cost().max(1) * BATCH))
-                    .max(rayon::current_num_threads())
-                    * BATCH
-            }
-            false => columns.len().max(1),
-        };
-        let (engine, strips) = (self.engine, &self.strips);
-        for (columns, coefficients) in columns.chunks(at_once).zip(coefficients.chunks(at_once)) {
-            let chunks: Vec<_> = columns.chunks(BATCH).zip(coefficients.chunks(BATCH)).collect();
+        let keeps_strips = is_short || self.usage == Usage::Repeated;
+        let chunks: Vec<_> = columns.chunks(BATCH).zip(coefficients.chunks(BATCH)).collect();
+        let few =
+            (MOST_CONVERTED / (engine.cost().max(1) * BATCH)).max(rayon::current_num_threads());
+        for chunks in chunks.chunks(if is_short { few } else { usize::MAX }) {
+            let count = chunks.iter().map(|chunk| chunk.0.len()).sum();
+            let convert = |index: usize| engine.batch(sample, chunks[index].0.iter().copied());
             let batches: Vec<Batch<T>> =
-                parallel::collect(chunks.len(), engine.conversion_work(columns.len()), |index| {
-                    engine.batch(sample, chunks[index].0.iter().copied())
-                });
-            let work = sums.len() * (columns.len() + WIDTH) * engine.cost();
+                parallel::collect(chunks.len(), engine.conversion_work(count), convert);
+            let work = sums.len() * (count + WIDTH) * engine.cost();
             parallel::for_chunks(sums, strips.strip_len, work, |index, sums| {
-                let strip = match is_short || self.usage == Usage::Repeated {
+                let strip = match keeps_strips {
                     true => strips.get(engine, index),
                     false => &Strip::pack(engine, strips.rows_of(index)),
                 };
                 let mut workspace = Workspace::default();
-                for (batch, (columns, coefficients)) in batches.iter().zip(&chunks) {
+                for (batch, (columns, weights)) in batches.iter().zip(chunks) {
                     proceed(cancel)?;
                     let original = |at: usize| sample.points.row(columns[at]);
-                    for tile in
-                        batch.tiles().filter(|tile| is_needed(index, &columns[tile.clone()]))
-                    {
+                    let is_needed = |tile: &Range<usize>| is_needed(index, &columns[tile.clone()]);
+                    for tile in batch.tiles().filter(is_needed) {
                         let entries =
                             engine.tile(strip, batch, tile.clone(), &original, &mut workspace);
                         let column = |at| &entries[at * strip.stride..];
-                        add_columns(engine.level, column, &coefficients[tile], sums);
+                        add_columns(engine.level, column, &weights[tile], sums);
                     }
                 }
                 Ok(())

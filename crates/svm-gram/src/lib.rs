@@ -31,6 +31,7 @@ mod error;
 mod fill;
 mod fn_gram;
 mod gram;
+mod kd_tree;
 mod kernel_gram;
 mod linear;
 mod matrices;
