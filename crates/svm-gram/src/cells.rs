@@ -53,11 +53,15 @@ impl Cells {
         let entries: usize =
             cells.iter().zip(&gaps).map(|(c, gaps)| c.len() * near_rows(gaps)).sum();
         let density = entries as f64 / (len * len) as f64;
+        if density > MOST_DENSITY {
+            return None;
+        }
+
         let mut locations = vec![Location::default(); len];
         for ((cell, rows), island) in (0..).zip(&cells).zip(islands(&gaps, reach)) {
             rows.iter().for_each(|&row| locations[row] = Location { island, cell });
         }
-        (density <= MOST_DENSITY).then_some(Self { locations, gaps, reaches, density })
+        Some(Self { locations, gaps, reaches, density })
     }
 
     pub fn of_row(&self, row: usize) -> usize {
