@@ -112,6 +112,13 @@ pub struct Accuracy {
     pub error: f64,
 }
 
+impl Accuracy {
+    /// Whether the largest entries keep three digits, which makes a precision worth trying.
+    pub fn is_useful(&self) -> bool {
+        self.error < 1e-3 * self.largest
+    }
+}
+
 /// Where a row lies under a narrow kernel.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Location {

@@ -110,8 +110,8 @@ impl<'a> KernelGram<'a> {
 /// then costs less than their columns do.
 fn is_best_whole(engine: &Engine<'_>, classes: usize) -> bool {
     let (len, cost) = (engine.rows.points.len(), engine.cost());
-    let Accuracy { largest, error } = engine.accuracy::<f32>(&engine.extent);
-    let is_used = 2 * len / classes.max(2) >= LEAST_WHOLE && error < 1e-3 * largest;
+    let accuracy = engine.accuracy::<f32>(&engine.extent);
+    let is_used = 2 * len / classes.max(2) >= LEAST_WHOLE && accuracy.is_useful();
     is_used && cost >= WORTH_CACHING && len <= MOST_WHOLE.min(2 * cost)
 }
 

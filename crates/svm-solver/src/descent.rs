@@ -272,8 +272,7 @@ fn first_precision(gram: &dyn Gram, program: &Program, settings: &Settings) -> P
     let fits = [accuracy.largest, bound, settings.tolerance]
         .iter()
         .all(|size| (1e-12..1e12).contains(size));
-    let is_enough = fits && accuracy.error <= 1e-3 * accuracy.largest;
-    if is_enough && program.rows.len() >= LEAST_SINGLE_ROWS {
+    if fits && accuracy.is_useful() && program.rows.len() >= LEAST_SINGLE_ROWS {
         Precision::Single
     } else {
         Precision::Double

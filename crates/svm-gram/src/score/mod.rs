@@ -125,8 +125,7 @@ impl Scorer {
     fn single(&self) -> Option<&Expansion<f32>> {
         let expand = || {
             let rough = self.engine.accuracy::<f32>(&self.engine.extent);
-            let is_useful = rough.error.is_finite() && rough.error <= 1e-3 * rough.largest;
-            is_useful.then(|| Expansion::new(&self.engine, &self.terms, self.biases.len()))
+            rough.is_useful().then(|| Expansion::new(&self.engine, &self.terms, self.biases.len()))
         };
         self.single.get_or_init(expand).as_ref()
     }
