@@ -140,7 +140,7 @@ impl Model {
         for start in (0..points.len()).step_by(step) {
             let chunk = match points.len() <= step {
                 true => points.view(),
-                false => points.select(&Vec::from_iter(start..points.len().min(start + step))),
+                false => points.slice(start..points.len().min(start + step)),
             };
             take(chunk.len(), self.score_chunk(&chunk, against_support, need)?);
         }
