@@ -29,7 +29,7 @@ pub(crate) fn fill_square<T: Real>(
     let strips = Strips::new(engine, rows.to_vec());
     let is_needed = |strip: usize, column: usize| strip <= column / strips.strip_len;
     fill_where(engine, &strips, (&engine.rows, rows), is_needed, out, cancel)?;
-    mirror(out, rows.len(), strips.strip_len)
+    mirror(engine.level, out, rows.len(), strips.strip_len)
 }
 
 /// `is_needed` is asked about a strip and the place of a tile's last column.

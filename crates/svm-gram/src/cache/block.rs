@@ -4,11 +4,12 @@ use super::GATHER_COST;
 use super::store::Segment;
 use crate::mirror::{SIDE, mirror};
 use crate::simd::{Buffer, Real};
-use crate::{Error, parallel};
+use crate::{Error, Level, parallel};
 
 /// `segments` has, for each shelf, each member's column if it is cached. `places` has each
 /// member's shelf and its place there. `compute` writes the block of some members.
 pub(super) fn assemble<T: Real>(
+    level: Level,
     block: &mut [T],
     segments: &[Vec<Option<Segment>>],
     places: &[(usize, usize)],
@@ -56,5 +57,5 @@ pub(super) fn assemble<T: Real>(
             some.iter().for_each(|&row| block[row * len + column] = block[column * len + row]);
         }
     }
-    mirror(block, len, SIDE)
+    mirror(level, block, len, SIDE)
 }

@@ -189,7 +189,7 @@ impl<T: Real, S: Source<T>> View for CachedView<'_, T, S> {
             self.source.fill_square(&rows, out)
         };
         let block = self.block.room(members.len() * members.len());
-        assemble(block, &known, &places, compute)?;
+        assemble(self.cache.level, block, &known, &places, compute)?;
         self.last_counts.0 = members.len();
         Ok(T::block(block))
     }

@@ -5,7 +5,9 @@
 mod buffer;
 pub(crate) mod math;
 mod real;
+mod transpose;
 
 pub use buffer::Buffer;
 pub(crate) use buffer::footprint;
 pub use real::Real;
+pub(crate) use transpose::transpose;

@@ -2,15 +2,15 @@
 
 use std::sync::OnceLock;
 
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch};
+
 use super::batch::Features;
 use super::layout::Layout;
 use super::rare::Postings;
 use super::{Engine, PANEL};
 use crate::parallel;
-use crate::simd::{Buffer, Real};
-
-/// The slots transposed at once.
-const PIECE: usize = 128;
+use crate::simd::{Buffer, Real, transpose};
 
 /// As many rows as stay in the CPU's cache while a batch of columns streams past.
 pub(crate) struct Strip<T> {
@@ -38,7 +38,7 @@ impl<T: Real> Strip<T> {
             rows: rows.to_vec(),
             stride,
             channels: channels
-                .map(|(features, layout)| Packed::new(features, layout, stride))
+                .map(|(features, layout)| Packed::new(engine.level, features, layout, stride))
                 .collect(),
             scales: batch.scales.iter().map(|values| padded(values, stride)).collect(),
         }
@@ -46,18 +46,12 @@ impl<T: Real> Strip<T> {
 }
 
 impl<T: Real> Packed<T> {
-    fn new(features: Features<T>, layout: &Layout, stride: usize) -> Self {
+    fn new(level: Level, features: Features<T>, layout: &Layout, stride: usize) -> Self {
         let count = layout.slots();
         let mut slots = Buffer::zeros(stride * count);
         let line_len = (T::LANES * count).max(1);
         for (rows, lines) in features.slots.chunks(line_len).zip(slots.chunks_mut(line_len)) {
-            // In pieces that stay in L1 while each row adds its lane.
-            for (index, lines) in lines.chunks_mut(PIECE * T::LANES).enumerate() {
-                for (lane, row) in rows.chunks_exact(count).enumerate() {
-                    let values = lines.chunks_exact_mut(T::LANES).zip(&row[index * PIECE..]);
-                    values.for_each(|(line, &value)| line[lane % T::LANES] = value);
-                }
-            }
+            dispatch!(level, simd => interleave(simd, rows, count, lines));
         }
         for (row, entries) in features.nonzero.rows().enumerate() {
             let lines = &mut slots[row / T::LANES * line_len + row % T::LANES..];
@@ -68,6 +62,25 @@ impl<T: Real> Packed<T> {
             sizes: padded(&features.sizes, stride),
             rare: Postings::new(features.rare, layout.form),
         }
+    }
+}
+
+/// Gives each of the `rows`, which have `count` slots, a lane of `lines`.
+#[inline(always)]
+fn interleave<S: Simd, T: Real>(simd: S, rows: &[T], count: usize, lines: &mut [T]) {
+    let mut done = 0;
+    if rows.len() == lines.len() {
+        for out in T::lines_mut(lines).chunks_exact_mut(T::LANES) {
+            let square = transpose(simd, |row| &rows[row * count + done..]);
+            for (line, out) in square.iter().zip(out) {
+                line.store_array(out);
+            }
+            done += T::LANES;
+        }
+    }
+    for (lane, row) in rows.chunks_exact(count).enumerate() {
+        let values = lines[done * T::LANES..].chunks_exact_mut(T::LANES).zip(&row[done..]);
+        values.for_each(|(line, &value)| line[lane % T::LANES] = value);
     }
 }
 
