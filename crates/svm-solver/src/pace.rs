@@ -12,6 +12,8 @@ const USUAL: usize = 512;
 /// A block of this size still stays in a CPU's last cache.
 const LARGEST: usize = 2048;
 const MOST_PARTS: u64 = 8;
+/// The share of its violation that a round leaves: later ones would undo finer work.
+const LEFT: f64 = 0.2;
 
 pub(crate) struct Goal {
     /// The most variables to take is the product of these.
@@ -48,7 +50,6 @@ pub(crate) struct Pace {
     /// The rows that the last round moved.
     moved: Option<usize>,
     least_size: usize,
-    worst_violation: f64,
 }
 
 impl Pace {
@@ -84,10 +85,8 @@ impl Pace {
         let busy = 8 * self.moved.unwrap_or(0) / size;
         let most_parts = (most_parts as u64).min(most_iterations).min(MOST_PARTS) as usize;
         let parts = (most_parts.min(busy).min(variables / (4 * size)) / 2 * 2).max(1);
-        // Early rounds are mostly undone by later ones, so they are kept rough.
-        let share = if violation > 0.2 * self.worst_violation { 0.4 } else { 0.2 };
         let (to, most_iterations) =
-            ((share * violation).max(0.5 * aim), most_iterations / parts as u64);
+            ((LEFT * violation).max(0.5 * aim), most_iterations / parts as u64);
         Goal { size, parts, takes_all, from, to, most_iterations, newton_credit }
     }
 
@@ -95,7 +94,6 @@ impl Pace {
         let (moved, size) = (round.moved.len(), goal.size * goal.parts);
         (self.moved, self.newton_credit) = (Some(moved), round.credit);
         self.entries += moved * gradient.active.rows.len() + size * goal.size;
-        self.worst_violation = self.worst_violation.max(goal.from);
         if goal.is_slow(round) {
             self.least_size = (2 * goal.size).min(LARGEST / 2).max(self.least_size);
         }
