@@ -161,10 +161,11 @@ impl<'a> Gradient<'a> {
     }
 
     fn columns(&self, changes: impl Iterator<Item = (usize, f64)>) -> (Vec<usize>, Vec<f64>) {
-        changes
-            .filter(|change| change.1 != 0.0)
-            .map(|(row, change)| (self.program.rows[row], change))
-            .unzip()
+        let most = changes.size_hint().0;
+        let mut columns = (Vec::with_capacity(most), Vec::with_capacity(most));
+        let moved = changes.filter(|change| change.1 != 0.0);
+        columns.extend(moved.map(|(row, change)| (self.program.rows[row], change)));
+        columns
     }
 
     fn view_and_sums(&mut self) -> (&mut (dyn View + 'a), &mut [f64]) {

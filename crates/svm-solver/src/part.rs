@@ -48,10 +48,11 @@ impl Part {
     ) -> Self {
         let mut chosen = chosen.to_vec();
         chosen.sort_unstable();
+        let most = chosen.len() + extremes.len() * f32::LANES;
         let mut part = Self {
-            variables: Vec::new(),
-            places: Vec::new(),
-            members: Vec::new(),
+            variables: Vec::with_capacity(most),
+            places: Vec::with_capacity(most),
+            members: Vec::with_capacity(most),
             groups: Vec::new(),
         };
         for (group, extremes) in extremes.iter().enumerate() {
@@ -134,16 +135,13 @@ impl Part {
     }
 
     fn changes(&self, members: &[Member]) -> Vec<Change> {
-        let changes = (0..members.len()).filter_map(|at| {
-            let (old, new, place) = (self.members[at], members[at], self.places[at]);
-            (new.beta != old.beta).then_some(Change {
-                variable: self.variables[at]?,
-                place,
-                old,
-                new,
-            })
-        });
-        changes.collect()
+        let mut changes = Vec::with_capacity(members.len());
+        for (at, (&old, &new)) in self.members.iter().zip(members).enumerate() {
+            if let Some(variable) = self.variables[at].filter(|_| new.beta != old.beta) {
+                changes.push(Change { variable, place: self.places[at], old, new });
+            }
+        }
+        changes
     }
 }
 

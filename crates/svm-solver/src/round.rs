@@ -61,7 +61,8 @@ impl Round {
     /// Moves the gradient's coefficients, but leaves its sums to the caller.
     pub fn apply(gradient: &mut Gradient<'_>, solved: &[Solved]) -> Self {
         let changes = || solved.iter().flat_map(|part| &part.changes);
-        let mut rows = Vec::from_iter(changes().map(|change| gradient.active.rows[change.place]));
+        let mut rows = Vec::with_capacity(solved.iter().map(|part| part.changes.len()).sum());
+        rows.extend(changes().map(|change| gradient.active.rows[change.place]));
         rows.sort();
         rows.dedup();
         let before: Vec<f64> = rows.iter().map(|&row| gradient.coefficient(row)).collect();

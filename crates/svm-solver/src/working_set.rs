@@ -25,7 +25,8 @@ impl WorkingSet {
         self.is_member.resize(beta.len(), false);
         self.members.iter().for_each(|&index| self.is_member[index] = false);
         if active.rows.len() * program.sides <= size {
-            self.members = active.rows.iter().flat_map(|&row| program.variables_of(row)).collect();
+            self.members = Vec::with_capacity(size);
+            self.members.extend(active.rows.iter().flat_map(|&row| program.variables_of(row)));
             return &self.members;
         }
 
