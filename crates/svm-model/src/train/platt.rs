@@ -32,50 +32,56 @@ pub(super) fn fit(samples: &[Sample]) -> Sigmoid {
     if a < 0.0 { Sigmoid { a: a / spread, b: b - a * centre / spread } } else { prior }
 }
 
-fn minimise(samples: &[Sample], mut best: Sigmoid) -> Sigmoid {
-    let mut least = loss(samples, best);
+fn minimise(samples: &[Sample], start: Sigmoid) -> Sigmoid {
+    let mut best = Trial::at(samples, start);
     for _ in 0..100 {
-        let (step, decrease) = newton_step(samples, best);
+        let Trial { sigmoid, loss, step, decrease } = best;
         if decrease < 1e-12 {
             break;
         }
         let better = (0..40).map(|halvings| 0.5_f64.powi(halvings)).find_map(|length| {
-            let trial = Sigmoid { a: best.a + length * step.a, b: best.b + length * step.b };
-            let value = loss(samples, trial);
-            (value < least - 1e-4 * length * decrease).then_some((trial, value))
+            let (a, b) = (sigmoid.a + length * step.a, sigmoid.b + length * step.b);
+            let trial = Trial::at(samples, Sigmoid { a, b });
+            (trial.loss < loss - 1e-4 * length * decrease).then_some(trial)
         });
         let Some(better) = better else { break };
-        (best, least) = better;
+        best = better;
     }
-    best
+    best.sigmoid
 }
 
-/// The cross-entropy, in a form that cannot overflow.
-fn loss(samples: &[Sample], sigmoid: Sigmoid) -> f64 {
-    let one = |sample: &Sample| {
-        let z = sigmoid.a * sample.score + sigmoid.b;
-        sample.weight * (sample.target * z - z.min(0.0) + (-z.abs()).exp().ln_1p())
-    };
-    samples.iter().map(one).sum()
+#[derive(Clone, Copy)]
+struct Trial {
+    sigmoid: Sigmoid,
+    /// The cross-entropy.
+    loss: f64,
+    /// The step −H⁻¹g, and the decrease gᵀH⁻¹g that it promises to first order.
+    step: Sigmoid,
+    decrease: f64,
 }
 
-/// The step −H⁻¹g, and the decrease gᵀH⁻¹g that it promises to first order.
-fn newton_step(samples: &[Sample], at: Sigmoid) -> (Sigmoid, f64) {
-    let (mut g_a, mut g_b) = (0.0, 0.0);
-    let (mut h_aa, mut h_ab, mut h_bb) = (1e-12, 0.0, 1e-12);
-    for &Sample { score, target, weight } in samples {
-        let p = at.at(score);
-        let (slope, curvature) = (weight * (target - p), weight * p * (1.0 - p));
-        g_a += slope * score;
-        g_b += slope;
-        h_aa += curvature * score * score;
-        h_ab += curvature * score;
-        h_bb += curvature;
+impl Trial {
+    fn at(samples: &[Sample], sigmoid: Sigmoid) -> Self {
+        let (mut loss, mut g_a, mut g_b) = (0.0, 0.0, 0.0);
+        let (mut h_aa, mut h_ab, mut h_bb) = (1e-12, 0.0, 1e-12);
+        for &Sample { score, target, weight } in samples {
+            // The odds of the less likely class cannot overflow.
+            let z = sigmoid.a * score + sigmoid.b;
+            let odds = (-z.abs()).exp();
+            let p = if z > 0.0 { odds } else { 1.0 } / (1.0 + odds);
+            let (slope, curvature) = (weight * (target - p), weight * p * (1.0 - p));
+            loss += weight * (target * z - z.min(0.0) + (1.0 + odds).ln());
+            g_a += slope * score;
+            g_b += slope;
+            h_aa += curvature * score * score;
+            h_ab += curvature * score;
+            h_bb += curvature;
+        }
+        let determinant = h_aa * h_bb - h_ab * h_ab;
+        let a = (h_ab * g_b - h_bb * g_a) / determinant;
+        let b = (h_ab * g_a - h_aa * g_b) / determinant;
+        Self { sigmoid, loss, step: Sigmoid { a, b }, decrease: -(g_a * a + g_b * b) }
     }
-    let determinant = h_aa * h_bb - h_ab * h_ab;
-    let a = (h_ab * g_b - h_bb * g_a) / determinant;
-    let b = (h_ab * g_a - h_aa * g_b) / determinant;
-    (Sigmoid { a, b }, -(g_a * a + g_b * b))
 }
 
 #[cfg(test)]
