@@ -255,13 +255,22 @@ fn few_wide_rows_give_the_plain_values() {
 
 #[test]
 fn a_minor_answers_as_its_matrix_does() {
-    let (kernel, points) = ("rbf(gamma=1)".parse().unwrap(), points(Shape::Narrow, 40, false, 0));
+    let (kernel, points) = ("rbf(gamma=1)".parse().unwrap(), points(Shape::Narrow, 100, false, 0));
     let gram = KernelGram::new(&kernel, &points, &Options::default()).unwrap();
-    // Row 0 is the twin of row 39.
-    let (minor, rows) = (Minor::new(&gram, &[39, 7, 20, 3]).unwrap(), [20, 0, 7]);
-    let [found, expected] = [&minor as &dyn Gram, &gram]
-        .map(|gram| read(gram, Precision::Double, (&rows, &[2, 1]), (&[3, 39], &[1.0, -2.0])));
-    assert_eq!(found, expected);
+    assert_eq!(gram.twin(99), Some(0));
+    let ask = |gram: &dyn Gram, precision| {
+        read(gram, precision, (&[20, 0, 7], &[2, 1]), (&[3, 99], &[1.0, -2.0]))
+    };
+    for rows in [vec![99, 7, 20, 3], Vec::from_iter(0..100)] {
+        let minor = Minor::new(&gram, &rows).unwrap();
+        let (block, sums) = ask(&gram, Precision::Double);
+        assert_eq!(ask(&minor, Precision::Double), (block.clone(), sums.clone()));
+
+        let (rough_block, rough_sums) = ask(&minor, Precision::Single);
+        let error = minor.accuracy(Precision::Single).error;
+        assert!(block.iter().zip(rough_block).all(|(a, b)| (a - b).abs() <= error));
+        assert!(sums.iter().zip(rough_sums).all(|(a, b)| (a - b).abs() <= 3.0 * error));
+    }
 }
 
 #[test]

@@ -1,12 +1,12 @@
 //! Fitting probabilities to the scores of rows that the scoring machine has not seen.
 
 use rayon::prelude::*;
-use svm_gram::{Minor, Precision, Usage};
+use svm_gram::{Precision, Usage};
 
 use super::{
     Targets, folds,
     job::Job,
-    machine::{Machine, Part},
+    machine::{Machine, Part, TINY_ROWS},
     platt,
     start::Guess,
 };
@@ -23,7 +23,7 @@ const FEWEST_ROWS: usize = 5;
 const ENOUGH_ROWS: usize = 1_000;
 
 /// The folds of this few rows would spend longer on setting up tiles than on solving.
-const FEW_ROWS: usize = 128;
+const FEW_ROWS: usize = 256;
 
 /// One row's score, what it should have been, and how often it counts.
 #[derive(Clone, Copy)]
@@ -86,11 +86,7 @@ impl Part<'_> {
         let svm = self.job.svm;
         let start = (svm.is_proven_psd() && svm.max_iterations.is_none())
             .then_some(Guess { machine: whole, c: None });
-        let minor =
-            (self.rows.len() <= FEW_ROWS).then(|| Minor::new(self.gram, &self.rows)).transpose()?;
-        let gram = minor.as_ref().map_or(self.gram, |minor| minor);
-        let part = Part { gram, rows: self.rows.clone(), ..*self };
-        let score = |fold| {
+        let score = |part: &Part, fold| {
             let held_out = part.filter(|row| fold_of[row] == fold);
             if held_out.rows.is_empty() {
                 return Ok((Vec::new(), Status::Converged));
@@ -104,7 +100,10 @@ impl Part<'_> {
             };
             Ok((held_out.samples(&machine)?, machine.outcome.status))
         };
-        let results: Vec<_> = (0..folds).into_par_iter().map(score).collect::<Result<_>>()?;
+        let is_few = (TINY_ROWS..=FEW_ROWS).contains(&self.rows.len());
+        let results: Vec<_> = self.with_matrix(is_few, |part| {
+            (0..folds).into_par_iter().map(|fold| score(part, fold)).collect()
+        })?;
         if results.iter().any(|&(_, status)| status == Status::TimeLimit) {
             whole.outcome.status = whole.outcome.status.max(Status::TimeLimit);
         }

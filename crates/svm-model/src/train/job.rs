@@ -11,7 +11,7 @@ use svm_solver::Settings;
 
 use super::{
     Fit, Svm, TargetScale, Targets,
-    machine::{Machine, Part},
+    machine::{Machine, Part, TINY_ROWS},
     start::Start,
     statistics::Moments,
     weights::Weights,
@@ -93,10 +93,13 @@ impl<'a> Job<'a> {
         let solve = |&(output, pair): &(usize, Pair)| -> Result<Machine> {
             let part = Part::new(&self, output, pair);
             let guess = start.as_ref().and_then(|start| start.guess(output));
-            let mut machine = part.solve(guess)?;
-            if let Some(folds) = &folds {
-                machine.calibration = Some(Box::new(part.calibrate(&mut machine, folds)?));
-            }
+            let machine = part.with_matrix(part.rows.len() < TINY_ROWS, |part| {
+                let mut machine = part.solve(guess)?;
+                if let Some(folds) = &folds {
+                    machine.calibration = Some(Box::new(part.calibrate(&mut machine, folds)?));
+                }
+                Ok(machine)
+            })?;
             self.svm.observer.solved(done.fetch_add(1, Ordering::Relaxed) + 1, outputs.len());
             Ok(machine)
         };

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
-use svm_gram::Gram;
+use svm_gram::{Gram, Minor};
 use svm_solver::{Problem, Product, Solution};
 
 use super::{
@@ -13,6 +13,9 @@ use super::{
     start::Guess,
 };
 use crate::{Calibration, Error, Formulation, Outcome, Result, Status};
+
+/// Storing the matrix of fewer rows costs a solve nothing, and then serves its folds too.
+pub(super) const TINY_ROWS: usize = 64;
 
 /// f(x) = Σ coefficient × k(row, x) + bias, over rows of the kernel matrix.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -71,8 +74,17 @@ impl<'a> Part<'a> {
     pub fn filter(&self, keep: impl Fn(usize) -> bool) -> Self {
         let first = &self.rows[..self.first_class_rows];
         let first_class_rows = first.iter().filter(|&&row| keep(row)).count();
-        let rows = self.rows.iter().copied().filter(|&row| keep(row)).collect();
+        let mut rows = self.rows.clone();
+        rows.retain(|&row| keep(row));
         Self { rows, first_class_rows, ..*self }
+    }
+
+    /// Does `work` on this part, whose matrix is first stored if `stores` says so.
+    pub fn with_matrix<T>(&self, stores: bool, work: impl FnOnce(&Part) -> Result<T>) -> Result<T> {
+        if !stores {
+            return work(self);
+        }
+        work(&Part { gram: &Minor::new(self.gram, &self.rows)?, rows: self.rows.clone(), ..*self })
     }
 
     /// The number of rows in each class of the pair.
