@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use fearless_simd::{Level, dispatch};
 use svm_kernels::Point;
 
 use super::layout::Layout;
@@ -76,6 +77,7 @@ impl<T: Real> Batch<T> {
 
     pub(super) fn push(
         &mut self,
+        level: Level,
         layouts: &[Layout],
         point: Point<'_>,
         scales: impl Iterator<Item = f64>,
@@ -83,7 +85,7 @@ impl<T: Real> Batch<T> {
         for ((features, layout), largest) in
             self.channels.iter_mut().zip(layouts).zip(&mut self.extent.sizes)
         {
-            *largest = largest.max(features.push(layout, point));
+            *largest = largest.max(dispatch!(level, _ => features.push(layout, point)));
         }
         for ((values, scale), largest) in
             self.scales.iter_mut().zip(scales).zip(&mut self.extent.scales)
@@ -123,6 +125,7 @@ impl<T: Real> Batch<T> {
 
 impl<T: Real> Features<T> {
     /// Returns the point's size.
+    #[inline(always)]
     fn push(&mut self, layout: &Layout, point: Point<'_>) -> f64 {
         let (first_slot, first_rare) = (self.slots.len(), self.rare.entries.len());
         self.slots.resize(first_slot + layout.slots(), T::default());
@@ -156,16 +159,18 @@ fn push_nonzero<T: Real>(slots: &[T], nonzero: &mut Ragged<T>) {
     nonzero.end_row();
 }
 
+#[inline(always)]
 fn size<T: Real>(slots: &[T], rare: &[(u32, T)], term: impl Fn(f64) -> f64) -> f64 {
     let (groups, rest) = slots.as_chunks::<8>();
-    let of_piece = |groups: &[[T; 8]]| -> f64 {
+    let mut total = 0.0;
+    for piece in groups.chunks(SUMMED) {
         let mut sums = [0.0; 8];
-        for group in groups {
+        for group in piece {
             sums.iter_mut().zip(group).for_each(|(sum, value)| *sum += term(value.wide()));
         }
-        sums.iter().sum()
-    };
+        total += sums.iter().sum::<f64>();
+    }
     let others =
         rest.iter().chain(rare.iter().map(|entry| &entry.1)).map(|value| term(value.wide()));
-    groups.chunks(SUMMED).map(of_piece).sum::<f64>() + others.sum::<f64>()
+    total + others.sum::<f64>()
 }

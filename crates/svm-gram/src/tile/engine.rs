@@ -83,7 +83,12 @@ impl<'a> Engine<'a> {
             let mut batch = self.empty_batch::<f64>(1);
             for row in rows {
                 batch.clear_points();
-                batch.push(&self.layouts, self.rows.points.row(row), self.rows.scales_of(row));
+                batch.push(
+                    self.level,
+                    &self.layouts,
+                    self.rows.points.row(row),
+                    self.rows.scales_of(row),
+                );
             }
             batch.extent
         });
@@ -137,7 +142,12 @@ impl<'a> Engine<'a> {
                 );
             }
             None => indices.for_each(|index| {
-                batch.push(&self.layouts, sample.points.row(index), sample.scales_of(index))
+                batch.push(
+                    self.level,
+                    &self.layouts,
+                    sample.points.row(index),
+                    sample.scales_of(index),
+                )
             }),
         }
         batch
@@ -153,6 +163,7 @@ impl<'a> Engine<'a> {
         batch.clear_points();
         batch.extent.clear();
         batch.push(
+            self.level,
             &self.layouts,
             point,
             self.plan.scales.iter().map(|scale| scale.on(point, masked)),

@@ -159,6 +159,7 @@ impl Layout {
     }
 
     /// Writes a point's slots, and appends its non-zero rare entries.
+    #[inline(always)]
     pub fn convert<T: Real>(&self, point: Point<'_>, slots: &mut [T], rare: &mut Vec<(u32, T)>) {
         // Differences of unchanged values are exact; centring would round them.
         let exact = self.form == Form::Differences && T::PRECISION == crate::Precision::Double;
