@@ -4,7 +4,7 @@ use std::time::Instant;
 
 use svm_gram::{Gram, Precision};
 
-use crate::active::{Active, Extremes};
+use crate::active::Extremes;
 use crate::doubt::Doubt;
 use crate::gradient::Gradient;
 use crate::islands::Islands;
@@ -14,7 +14,7 @@ use crate::part::Solved;
 use crate::program::Program;
 use crate::round::Round;
 use crate::working_set::WorkingSet;
-use crate::{Error, Observer, Product, Progress, Settings, Status};
+use crate::{Error, Observer, Product, Progress, Settings, Status, halves};
 
 /// Problems with fewer rows gain nothing from f32, or from shrinking.
 const LEAST_SINGLE_ROWS: usize = 64;
@@ -221,28 +221,28 @@ impl<'a> Descent<'a> {
             self.islands.most_parts,
         );
         let chosen = self.working_set.choose(&self.gradient, extremes, goal.size * goal.parts);
-        let parts = self.islands.deal(chosen, goal.parts, goal.largest_island());
+        let parts = match goal.halves {
+            true => halves::split(&self.gradient, chosen, self.iterations, &cancel)?,
+            false => self.islands.deal(chosen, goal.parts, goal.largest_island()),
+        };
         let round = Round::solve(&mut self.gradient, &parts, extremes, &goal, &cancel)?;
-        self.gradient.add(round.changes(), &cancel)?;
-        self.pace.record(&self.gradient, &goal, &round);
+        let gain = match goal.halves {
+            true => round.add_and_measure(&mut self.gradient, &cancel)?,
+            false => self.gradient.add(round.changes(), &cancel).map(|()| round.gain)?,
+        };
+        self.pace.record(&self.gradient, &goal, &round, gain);
         if goal.is_slow(&round) && !goal.takes_all {
             self.momentum.moved += round.moved.len();
         }
         self.iterations += round.iterations;
-        self.objective -= round.gain;
+        self.objective -= gain;
         Ok(self.doubt.record(&self.gradient, &round.moved))
     }
 
     fn leap(&mut self, leap: Solved) -> Result<(), Error> {
         let round = Round::apply(&mut self.gradient, &[leap]);
-        let weighted_sums = |active: &Active| -> f64 {
-            let term = |(row, change)| Some(change * active.sums[active.place_of(row)?]);
-            round.changes().filter_map(term).sum()
-        };
-        let before = weighted_sums(&self.gradient.active);
-        self.gradient.add(round.changes(), &|| self.observer.cancelled())?;
-        // The gain so far is by the old slopes; this adds the curvature.
-        self.objective += (weighted_sums(&self.gradient.active) - before) / 2.0 - round.gain;
+        self.objective -=
+            round.add_and_measure(&mut self.gradient, &|| self.observer.cancelled())?;
         self.doubt.record(&self.gradient, &round.moved);
         Ok(())
     }

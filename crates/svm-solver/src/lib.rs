@@ -31,6 +31,7 @@ mod doubt;
 mod error;
 mod exact;
 mod gradient;
+mod halves;
 mod islands;
 mod merge;
 mod momentum;

@@ -14,6 +14,10 @@ const LARGEST: usize = 2048;
 const MOST_PARTS: u64 = 8;
 /// The share of its violation that a round leaves: later ones would undo finer work.
 const LEFT: f64 = 0.2;
+/// Halves go further, since neither sees the violation between them.
+const LEFT_IN_HALVES: f64 = 0.08;
+/// A smaller working set loses more by being halved than it saves.
+const LEAST_HALVED: usize = 1400;
 
 pub(crate) struct Goal {
     /// The most variables to take is the product of these.
@@ -21,10 +25,12 @@ pub(crate) struct Goal {
     pub parts: usize,
     /// Whether that is all the active ones.
     pub takes_all: bool,
+    /// Whether the one part is to be solved in [halves](crate::halves).
+    pub halves: bool,
     /// The violation now, and the one to reach among those variables.
     pub from: f64,
     pub to: f64,
-    /// For each part.
+    /// For each part, or half.
     pub most_iterations: u64,
     pub newton_credit: f64,
 }
@@ -50,6 +56,10 @@ pub(crate) struct Pace {
     /// The rows that the last round moved.
     moved: Option<usize>,
     least_size: usize,
+    /// Whether the last round spent about as long on its block and SMO as on the sums.
+    is_heavy: bool,
+    /// Whether two halves have ever undone nearly all of each other's gain.
+    halves_clash: bool,
 }
 
 impl Pace {
@@ -76,24 +86,38 @@ impl Pace {
         // One block of all variables ends the rounds, and is cheap beside the work already done.
         let takes_all = variables <= LARGEST
             && (variables <= 2 * size || is_warm || self.entries >= 4 * variables * variables);
-        let (from, newton_credit) = (violation, self.newton_credit);
+        let whole = Goal {
+            size: variables,
+            parts: 1,
+            takes_all,
+            halves: false,
+            from: violation,
+            to: 0.9 * aim,
+            most_iterations,
+            newton_credit: self.newton_credit,
+        };
         if takes_all {
-            let (size, to) = (variables, 0.9 * aim);
-            return Goal { size, parts: 1, takes_all, from, to, most_iterations, newton_credit };
+            return whole;
         }
         // Parts may separate all violating pairs, so a round that moves little ends the splitting.
         let busy = 8 * self.moved.unwrap_or(0) / size;
         let most_parts = (most_parts as u64).min(most_iterations).min(MOST_PARTS) as usize;
         let parts = (most_parts.min(busy).min(variables / (4 * size)) / 2 * 2).max(1);
-        let (to, most_iterations) =
-            ((LEFT * violation).max(0.5 * aim), most_iterations / parts as u64);
-        Goal { size, parts, takes_all, from, to, most_iterations, newton_credit }
+        let may_halve = parts == 1 && cost == 1 && most_iterations > 1 && !self.halves_clash;
+        let halves = may_halve && self.is_heavy && size >= LEAST_HALVED;
+        let (left, solves) = if halves { (LEFT_IN_HALVES, 2) } else { (LEFT, parts as u64) };
+        let to = (left * violation).max(0.5 * aim);
+        Goal { size, parts, halves, to, most_iterations: most_iterations / solves, ..whole }
     }
 
-    pub fn record(&mut self, gradient: &Gradient<'_>, goal: &Goal, round: &Round) {
+    /// `gain` is how much the objective fell.
+    pub fn record(&mut self, gradient: &Gradient<'_>, goal: &Goal, round: &Round, gain: f64) {
         let (moved, size) = (round.moved.len(), goal.size * goal.parts);
         (self.moved, self.newton_credit) = (Some(moved), round.credit);
-        self.entries += moved * gradient.active.rows.len() + size * goal.size;
+        let (summed, block) = (moved * gradient.active.rows.len(), size * goal.size);
+        self.entries += summed + block;
+        self.is_heavy = 3 * (block + round.iterations as usize * goal.size) >= 2 * summed;
+        self.halves_clash |= goal.halves && gain < 0.1 * round.gain;
         if goal.is_slow(round) {
             self.least_size = (2 * goal.size).min(LARGEST / 2).max(self.least_size);
         }

@@ -4,15 +4,17 @@ use rayon::prelude::*;
 use svm_gram::{Cancel, Usage};
 
 use crate::Error;
-use crate::active::Extremes;
+use crate::active::{Active, Extremes};
 use crate::gradient::Gradient;
 use crate::pace::Goal;
 use crate::part::{Change, Part, Solved};
 
 pub(crate) struct Round {
     pub iterations: u64,
-    /// How much the objective fell.
+    /// How much the objective fell, if the parts did not affect each other.
     pub gain: f64,
+    /// How much it would have, without curvature.
+    pub linear_gain: f64,
     /// In order of rows.
     pub moved: Vec<Move>,
     /// What is left for Newton steps.
@@ -27,7 +29,7 @@ pub(crate) struct Move {
 }
 
 impl Round {
-    /// Solves and [applies](Self::apply) the parts, which must share no island.
+    /// Solves and [applies](Self::apply) the parts, each as if the others stood still.
     pub fn solve(
         gradient: &mut Gradient<'_>,
         parts: &[Vec<usize>],
@@ -58,6 +60,21 @@ impl Round {
         self.moved.iter().map(|moved| (moved.row, moved.new - moved.old))
     }
 
+    /// Brings the sums up to date, and finds from them how much the objective truly fell.
+    pub fn add_and_measure(
+        &self,
+        gradient: &mut Gradient<'_>,
+        cancel: Cancel<'_>,
+    ) -> Result<f64, Error> {
+        let weighted_sums = |active: &Active| -> f64 {
+            let term = |(row, change)| Some(change * active.sums[active.place_of(row)?]);
+            self.changes().filter_map(term).sum()
+        };
+        let before = weighted_sums(&gradient.active);
+        gradient.add(self.changes(), cancel)?;
+        Ok(self.linear_gain - (weighted_sums(&gradient.active) - before) / 2.0)
+    }
+
     /// Moves the gradient's coefficients, but leaves its sums to the caller.
     pub fn apply(gradient: &mut Gradient<'_>, solved: &[Solved]) -> Self {
         let changes = || solved.iter().flat_map(|part| &part.changes);
@@ -66,9 +83,10 @@ impl Round {
         rows.sort();
         rows.dedup();
         let before: Vec<f64> = rows.iter().map(|&row| gradient.coefficient(row)).collect();
-        let mut gain = 0.0;
+        let (mut gain, mut linear_gain) = (0.0, 0.0);
         for &Change { variable, place, old, new } in changes() {
             gain += (new.beta - old.beta) * (old.slope + new.slope) / 2.0;
+            linear_gain += (new.beta - old.beta) * old.slope;
             gradient.beta[variable] = new.beta;
             gradient.free = gradient.free + usize::from(new.is_free()) - usize::from(old.is_free());
             gradient.active.update(gradient.program, &gradient.beta, place);
@@ -81,6 +99,7 @@ impl Round {
         Self {
             iterations: solved.iter().map(|part| part.iterations).sum(),
             gain,
+            linear_gain,
             moved: moved.collect(),
             credit: solved.iter().map(|part| part.credit).sum(),
         }

@@ -1,12 +1,13 @@
 use std::collections::BTreeSet;
+use std::sync::Mutex;
 
 use proptest::prelude::*;
 use proptest::sample::select;
 use svm_gram::{Gram, Options};
 use svm_kernels::{Points, laws};
-use svm_solver::{Error, Settings, solve};
+use svm_solver::{Error, Observer, Progress, Settings, solve};
 
-use crate::oracle::{CSvc, Case, EpsilonSvr, FORMULATIONS, Formulation, NuSvc, within};
+use crate::oracle::{CSvc, Case, EpsilonSvr, FORMULATIONS, Formulation, NuSvc, NuSvr, within};
 
 proptest! {
     #![proptest_config(laws::config(150))]
@@ -75,6 +76,28 @@ fn many_coupled_free_variables_meet_it() {
     case.assert_optimal(&case.solve(&within(1e-3)).unwrap(), 1e-3);
 }
 
+/// So many free variables that working sets are solved in halves.
+fn in_halves(formulation: Formulation) -> Case {
+    Case::new(formulation, "rbf(gamma=10)".parse().unwrap(), [4200, 5], 3.0, 0)
+}
+
+#[test]
+fn halves_meet_it_and_keep_count_of_the_objective() {
+    struct Last(Mutex<f64>);
+    impl Observer for Last {
+        fn progress(&self, progress: &Progress) {
+            *self.0.lock().unwrap() = progress.objective;
+        }
+    }
+    for case in [EpsilonSvr, NuSvr].map(in_halves) {
+        let (gram, last) = (case.gram(&Options::default()), Last(Mutex::default()));
+        let solution = solve(&gram, &case.problem(), &within(1e-3), &last).unwrap();
+        case.assert_optimal(&solution, 1e-3);
+        let counted = last.0.into_inner().unwrap();
+        assert!((counted / solution.objective - 1.0).abs() < 1e-5, "{counted}");
+    }
+}
+
 #[test]
 fn an_indefinite_kernel_reaches_a_stationary_point() {
     let case = Case::new(CSvc, "sigmoid(gamma=2, coef0=-1)".parse().unwrap(), [300, 3], 10.0, 0);
@@ -117,7 +140,7 @@ fn the_report_has_the_objective_and_the_duality_gap() {
 fn threads_change_no_bit() {
     let shapes = [(CSvc, [4000, 4]), (EpsilonSvr, [1500, 4]), (NuSvc, [1500, 120])];
     let cases = shapes.map(|(formulation, shape)| Case::rbf(formulation, shape, 10.0));
-    for case in cases.into_iter().chain([on_islands(EpsilonSvr, 8)]) {
+    for case in cases.into_iter().chain([on_islands(EpsilonSvr, 8), in_halves(EpsilonSvr)]) {
         let [one, three] = [1, 3].map(|threads| {
             let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
             pool.install(|| case.solve(&within(1e-3)).unwrap())
