@@ -14,8 +14,8 @@ pub(crate) fn transpose<'a, S: Simd, T: Real>(
     line: impl Fn(usize) -> &'a [T],
 ) -> [T::Vector<S>; MOST_LANES] {
     let mut lines = [T::default().splat(simd); MOST_LANES];
-    for index in 0..T::LANES {
-        lines[index] = T::load(simd, &T::lines(line(index))[0]);
+    for (index, loaded) in lines[..T::LANES].iter_mut().enumerate() {
+        *loaded = T::load(simd, &T::lines(line(index))[0]);
     }
     // Each perfect shuffle moves one bit of the lane's number into the line's.
     for _ in 0..T::LANES.ilog2() {
