@@ -47,8 +47,7 @@ pub(crate) fn parse(cell: &str, decimal: Decimal) -> Option<f64> {
 fn formatted(cell: &str, decimal: char, thousands: char) -> Option<f64> {
     let bare = |text| str::trim(str::trim_matches(text, CURRENCIES));
     let text = bare(cell);
-    let bracketed = text.strip_prefix('(').and_then(|text| text.strip_suffix(')'));
-    let (sign, text) = match bracketed.or(text.strip_prefix(['-', '−'])) {
+    let (sign, text) = match text.strip_circumfix('(', ')').or(text.strip_prefix(['-', '−'])) {
         Some(text) => ("-", bare(text)),
         None => ("", text.strip_prefix('+').unwrap_or(text)),
     };

@@ -21,9 +21,9 @@ impl Dataset {
         let ids = self.ids().map_err(|error| error.in_file(&self.summary.file))?;
         let mut by_id: Vec<(u32, usize)> = ids.iter().copied().zip(0..).collect();
         by_id.sort_unstable();
-        if let Some(pair) = by_id.windows(2).find(|pair| pair[0].0 == pair[1].0) {
-            let cause = format!("line {} also has the id {}", self.lines[pair[0].1], pair[0].0);
-            return Err(Error::at(self.lines[pair[1].1], cause).in_file(&self.summary.file));
+        if let Some([(id, first), (_, second)]) = by_id.array_windows().find(|[a, b]| a.0 == b.0) {
+            let cause = format!("line {} also has the id {id}", self.lines[*first]);
+            return Err(Error::at(self.lines[*second], cause).in_file(&self.summary.file));
         }
         let mut values = Vec::new();
         let rows = ids.len();

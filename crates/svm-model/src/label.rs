@@ -126,6 +126,6 @@ pub(crate) fn fault(classes: &[Label]) -> Option<String> {
     }
     let mut sorted: Vec<_> = classes.iter().collect();
     sorted.sort_unstable();
-    let twice = sorted.windows(2).find(|pair| pair[0] == pair[1])?;
-    Some(format!("class {} is listed twice", twice[0]))
+    let [twice, _] = sorted.array_windows().find(|[a, b]| a == b)?;
+    Some(format!("class {twice} is listed twice"))
 }

@@ -15,7 +15,7 @@ impl Gradient<'_> {
         let is_single = self.precision == Precision::Single;
         let near = Rescaling::new(if is_single { &old.coefficients } else { &[] }, &coefficients);
         let start =
-            |row: usize| Some(near.factor * (*old.sums.get(row)?)?).filter(|_| near.factor != 0.0);
+            |row: usize| (near.factor != 0.0).then_some(near.factor * (*old.sums.get(row)?)?);
         let (known, unknown): (Vec<usize>, _) = rows.iter().partition(|&&row| start(row).is_some());
 
         let mut sums = vec![None; coefficients.len()];

@@ -165,7 +165,7 @@ fn looks_continuous(labels: &[f64]) -> bool {
     let groups: Vec<&[f64]> = sorted.chunk_by(|a, b| a == b).collect();
     let (distinct, lone) = (groups.len(), groups.iter().filter(|group| group.len() == 1).count());
     let whole = groups.iter().all(|group| group[0].fract() == 0.0);
-    let numbered = whole && groups.windows(2).all(|pair| pair[1][0] - pair[0][0] == 1.0);
+    let numbered = whole && groups.array_windows().all(|[low, high]| high[0] - low[0] == 1.0);
     match distinct {
         0..=4 => false,
         _ if numbered => false,

@@ -1,5 +1,6 @@
 //! A temporary folder in which shell commands find the `ksvm` under test.
 
+use std::assert_matches;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
 use std::{env, fs};
@@ -92,7 +93,7 @@ impl Sandbox {
     pub fn refuses(&self, script: &str, phrases: &[&str]) {
         let before = self.names();
         let (code, stdout, stderr) = self.run(script);
-        assert!(matches!(code, Some(1 | 2)), "{script}: exit code {code:?}\n{stdout}{stderr}");
+        assert_matches!(code, Some(1 | 2), "{script}: exit code {code:?}\n{stdout}{stderr}");
         assert_holds(&stderr, phrases);
         assert_eq!(self.names(), before, "{script}");
     }

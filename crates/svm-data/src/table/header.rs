@@ -86,7 +86,7 @@ impl Evidence {
             return Some(*words_over_numbers > 0 || 2 * recurring < self.words);
         }
         // Columns may be numbered, as pandas does, or named by years or wavelengths.
-        let steps = || numbers.windows(2).map(|pair| pair[1] - pair[0]);
+        let steps = || numbers.array_windows().map(|[last, next]| next - last);
         let counts = numbers.len() >= 2 && steps().all(|step| step == 1.0);
         let is_series =
             numbers.len() >= 3 && (steps().all(|s| s > 0.0) || steps().all(|s| s < 0.0));

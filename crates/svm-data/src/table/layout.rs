@@ -39,7 +39,8 @@ impl Layout {
             return Ok(with_header(row));
         }
 
-        let start = sample.windows(2).take_while(|pair| shape.is_title(&pair[0], &pair[1])).count();
+        let start =
+            sample.array_windows().take_while(|[row, next]| shape.is_title(row, next)).count();
         // A row of several cells is a title only above a header. Otherwise it must not vanish.
         let is_remark = |record: &&Record| record.is_comment(shape.fields) || record.extent() == 1;
         let remarks = sample[..start].iter().take_while(is_remark).count();

@@ -46,7 +46,7 @@ fn bare(field: &str) -> &str {
         return field;
     }
     let cell = field.trim_matches(|c: char| c.is_whitespace() || c.is_control() || c == '\u{feff}');
-    let unquoted = |mark| cell.strip_prefix(mark)?.strip_suffix(mark);
+    let unquoted = |mark| cell.strip_circumfix(mark, mark);
     unquoted('"').or_else(|| unquoted('\'')).map_or(cell, str::trim)
 }
 

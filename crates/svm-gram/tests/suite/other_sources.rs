@@ -1,5 +1,6 @@
 //! Whole matrices, precomputed ones, and functions of any objects.
 
+use std::assert_matches;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use svm_gram::{Error, FnGram, Gram, Options, Precision, Precomputed, Usage};
@@ -72,11 +73,11 @@ fn a_function_is_not_asked_twice() {
 #[test]
 fn what_is_no_kernel_is_refused() {
     let precomputed = |entry: fn(usize, usize) -> f64| Precomputed::new(table(20, entry), 20);
-    assert!(matches!(precomputed(|i, _| i as f64), Err(Error::NotSymmetric { .. })));
-    assert!(matches!(precomputed(|_, _| f64::NAN), Err(Error::NotFinite { .. })));
-    assert!(matches!(Precomputed::new(vec![1.0; 6], 2), Err(Error::Shape { .. })));
+    assert_matches!(precomputed(|i, _| i as f64).err(), Some(Error::NotSymmetric { .. }));
+    assert_matches!(precomputed(|_, _| f64::NAN).err(), Some(Error::NotFinite { .. }));
+    assert_matches!(Precomputed::new(vec![1.0; 6], 2).err(), Some(Error::Shape { .. }));
 
     let distances = precomputed(|i, j| i.abs_diff(j) as f64).unwrap();
-    assert!(matches!(check_definite(&distances), Err(Error::NotDefinite { .. })));
+    assert_matches!(check_definite(&distances), Err(Error::NotDefinite { .. }));
     check_definite(&precomputed(|i, j| -(i.abs_diff(j) as f64)).unwrap()).unwrap();
 }

@@ -1,3 +1,5 @@
+use std::assert_matches;
+
 use proptest::prelude::*;
 use svm_gram::{Error, Scorer, Term};
 use svm_kernels::{Kernel, Points, laws};
@@ -97,5 +99,5 @@ fn threads_change_no_bit() {
 fn a_term_past_the_vectors_is_refused() {
     let vectors = points(Shape::Narrow, 3, false, 0);
     let scorer = Scorer::new(&Kernel::linear(), vectors, terms(4), vec![0.0; 2]);
-    assert!(matches!(scorer, Err(Error::Shape { .. })));
+    assert_matches!(scorer.err(), Some(Error::Shape { .. }));
 }

@@ -1,3 +1,5 @@
+use std::assert_matches;
+
 use proptest::prelude::*;
 use svm_gram::{Block, Error, Gram, KernelGram, Minor, Options, Precision, Usage};
 use svm_kernels::{Custom, Kernel, Point, Points, laws};
@@ -249,7 +251,7 @@ fn few_wide_rows_give_the_plain_values() {
         let kernel = formula.parse().unwrap();
         assert_plain(&kernel, &wide);
         let gram = KernelGram::new(&kernel, &wide, &Options::default()).unwrap();
-        assert!(matches!(gram.prepare(&|| true), Err(Error::Cancelled)));
+        assert_matches!(gram.prepare(&|| true), Err(Error::Cancelled));
     }
 }
 
@@ -277,7 +279,7 @@ fn a_minor_answers_as_its_matrix_does() {
 fn an_overflow_is_an_error() {
     let points = Points::from_rows([[1e20], [2e20]]).unwrap();
     let gram = KernelGram::new(&"poly(degree=20)".parse().unwrap(), &points, &Options::default());
-    assert!(matches!(gram, Err(Error::NotFinite { .. })));
+    assert_matches!(gram.err(), Some(Error::NotFinite { .. }));
 }
 
 #[test]
@@ -288,6 +290,6 @@ fn a_sum_can_be_cancelled() {
         let rows: Vec<usize> = (0..300).collect();
         let mut view = gram.view(&rows, Precision::Single, Usage::Repeated);
         let result = view.accumulate(&rows, &[1.0; 300], &mut [0.0; 300], &|| true);
-        assert!(matches!(result, Err(Error::Cancelled)));
+        assert_matches!(result, Err(Error::Cancelled));
     }
 }

@@ -1,3 +1,5 @@
+use std::assert_matches;
+
 use super::*;
 
 fn column(name: &str, kind: Kind) -> Column {
@@ -50,7 +52,7 @@ fn positions_allow_for_the_label_and_ignored_columns() {
         let binding = schema.bind_by_position(width).unwrap();
         assert_eq!(binding.columns().last(), Some((width - 1, &number("x"))));
     }
-    assert!(matches!(schema.bind_by_position(4), Err(Error::Width { found: 4, .. })));
+    assert_matches!(schema.bind_by_position(4), Err(Error::Width { found: 4, .. }));
 }
 
 #[test]
@@ -70,7 +72,10 @@ fn many_categories_give_sparse_points() {
 fn a_column_of_numbers_refuses_text_and_infinity() {
     let binding = Schema::named(vec![number("x")]).unwrap().bind(&["x"]).unwrap();
     for cell in [Cell::Text("ten"), Cell::Number(f64::INFINITY)] {
-        assert!(matches!(binding.apply(1, |_, _| cell), Err(Error::NotANumber { row: 0, .. })));
+        assert_matches!(
+            binding.apply(1, |_, _| cell).err(),
+            Some(Error::NotANumber { row: 0, .. })
+        );
     }
 }
 
@@ -85,6 +90,6 @@ fn broken_schemas_are_refused() {
         vec![column("x", category(&["a"], 1))],
         vec![column("x", category(&["a", "a"], 0))],
     ] {
-        assert!(matches!(Schema::named(columns), Err(Error::Invalid(_))));
+        assert_matches!(Schema::named(columns), Err(Error::Invalid(_)));
     }
 }

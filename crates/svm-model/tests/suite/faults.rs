@@ -1,5 +1,6 @@
 //! Small inputs that break other SVM tools.
 
+use std::assert_matches;
 use std::{
     sync::atomic::{AtomicUsize, Ordering},
     time::Duration,
@@ -88,7 +89,7 @@ fn an_observer_counts_the_pairs_and_can_cancel() {
         in_pool(1, || Svm::c_svc(1.0).observer(observer).fit(&points, &labels))
     };
     let (early, never) = (StopAfter(3, 0.into()), StopAfter(11, 0.into()));
-    assert!(matches!(fit(&early), Err(Error::Cancelled)));
+    assert_matches!(fit(&early), Err(Error::Cancelled));
     assert!(fit(&never).is_ok());
     assert_eq!((early.1.into_inner(), never.1.into_inner()), (3, 10));
 }

@@ -1,5 +1,6 @@
 //! The binary format, and how files are written.
 
+use std::assert_matches;
 use std::{fs, io};
 
 use svm_kernels::{Custom, CustomFactor};
@@ -68,11 +69,11 @@ fn a_users_functions_are_saved_by_name() {
 fn any_cut_and_any_flipped_bit_is_an_error() {
     let bytes = small_model().to_bytes().unwrap();
     for at in 0..bytes.len() {
-        assert!(matches!(Model::from_bytes(&bytes[..at]), Err(Error::Damaged(_))), "cut at {at}");
+        assert_matches!(Model::from_bytes(&bytes[..at]), Err(Error::Damaged(_)), "cut at {at}");
         for bit in 0..8 {
             let mut flipped = bytes.clone();
             flipped[at] ^= 1 << bit;
-            assert!(matches!(Model::from_bytes(&flipped), Err(Error::Damaged(_))), "flip at {at}");
+            assert_matches!(Model::from_bytes(&flipped), Err(Error::Damaged(_)), "flip at {at}");
         }
     }
 }

@@ -1,5 +1,7 @@
 //! Probabilities are calibrated, repeatable, and sound on tiny data.
 
+use std::assert_matches;
+
 use svm_model::{Calibration, Points, Svm};
 
 use crate::common::*;
@@ -90,13 +92,11 @@ fn a_regression_finds_the_size_of_its_noise() {
     let targets = Vec::from_iter(points.iter().zip(noise(400, 8)).map(|(x, e)| x.get(0) + e - 0.5));
     let svm = Svm::epsilon_svr(1.0, 0.1).kernel(kernel("linear")).probabilities(true);
     let model = svm.fit(&points, &targets).unwrap();
-    assert!(
-        matches!(model.calibration(), Some(Calibration::Laplace(s)) if (s - 0.25).abs() < 0.02)
+    assert_matches!(model.calibration(), Some(Calibration::Laplace(s)) if (s - 0.25).abs() < 0.02
     );
     for rows in [&[0][..], &[0, 1]] {
         let tiny = svm.fit(points.select(rows), &pick(&targets, rows)).unwrap();
-        assert!(
-            matches!(tiny.calibration(), Some(Calibration::Laplace(s)) if (0.0..2.0).contains(s))
+        assert_matches!(tiny.calibration(), Some(Calibration::Laplace(s)) if (0.0..2.0).contains(s)
         );
     }
 }

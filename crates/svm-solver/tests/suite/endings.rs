@@ -1,5 +1,6 @@
 //! Every way in which a solve ends short of the optimum.
 
+use std::assert_matches;
 use std::sync::Mutex;
 use std::time::Instant;
 
@@ -28,7 +29,7 @@ fn an_observer_sees_the_objective_fall_and_can_cancel() {
     let case = Case::rbf(CSvc, [3000, 4], 10.0);
     let watcher = Watcher { seen: Mutex::default(), most_rounds: 4 };
     let result = solve(&case.gram(&Options::default()), &case.problem(), &within(1e-3), &watcher);
-    assert!(matches!(result, Err(Error::Cancelled)));
+    assert_matches!(result, Err(Error::Cancelled));
     let seen = watcher.seen.into_inner().unwrap();
     assert_eq!(seen.len(), 4);
     assert!(seen.is_sorted_by(|a, b| a.objective > b.objective && a.iterations < b.iterations));

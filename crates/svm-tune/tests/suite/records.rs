@@ -1,3 +1,4 @@
+use std::assert_matches;
 use std::fs;
 use std::sync::atomic::Ordering::Relaxed;
 
@@ -19,12 +20,12 @@ fn an_interrupted_search_does_only_what_is_left() {
             pool.install(|| search().observer(&counter).resume(points, Metric::R2, &path));
         (results, counter.fits.load(Relaxed))
     };
-    assert!(matches!(resume(7, &points), (Err(Error::Cancelled), 7)));
+    assert_matches!(resume(7, &points), (Err(Error::Cancelled), 7));
     let (resumed, fits) = resume(usize::MAX, &points);
     let resumed = resumed.unwrap();
     assert_eq!(fits, 11);
     assert_close(&scores(&resumed), &scores(&search().run(&points, Metric::R2).unwrap()), 1e-6);
-    assert!(matches!(resume(usize::MAX, &points), (Ok(again), 0) if again == resumed));
+    assert_matches!(resume(usize::MAX, &points), (Ok(again), 0) if again == resumed);
 
     let wider = [&[Formulation::EpsilonSvr { c: -1.0, epsilon: 0.0 }.into()], &points[..]].concat();
     let (with_failure, fits) = resume(usize::MAX, &wider);

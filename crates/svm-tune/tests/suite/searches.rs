@@ -1,3 +1,4 @@
+use std::assert_matches;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
@@ -183,7 +184,7 @@ fn the_observer_hears_of_every_fit_and_can_cancel() {
     let patient = Counter::up_to(usize::MAX);
     run(&patient).unwrap();
     assert_eq!(patient.fits.load(Relaxed), 18);
-    assert!(matches!(run(&Counter::up_to(1)), Err(Error::Cancelled)));
+    assert_matches!(run(&Counter::up_to(1)), Err(Error::Cancelled));
 }
 
 #[test]

@@ -1,5 +1,7 @@
 //! Problems that are hard on the arithmetic, and functions that are no kernels.
 
+use std::assert_matches;
+
 use super::{SIGNS, holding};
 use crate::samples::{Sample, squared_distance};
 use crate::sandbox::{Sandbox, assert_close, numbers};
@@ -17,7 +19,7 @@ fn a_kernel_of_absurd_scale_ends_honestly() {
     let sandbox = holding(&Sample::classes(2, 150, 4, &[1.0, 2.0, 3.0]).map(|_, x| 2.0 * x + 4.0));
     let (code, stdout, stderr) =
         sandbox.run("ksvm train data --scale none --kernel 'poly(degree=7, gamma=4000)' -o m");
-    assert!(matches!(code, Some(0 | 2)));
+    assert_matches!(code, Some(0 | 2));
     assert!(stdout.contains("converged") || stderr.contains("scale"), "{stdout}{stderr}");
 }
 
