@@ -161,8 +161,8 @@ impl<'a> Gradient<'a> {
     }
 
     fn columns(&self, changes: impl Iterator<Item = (usize, f64)>) -> (Vec<usize>, Vec<f64>) {
-        let most = changes.size_hint().0;
-        let mut columns = (Vec::with_capacity(most), Vec::with_capacity(most));
+        let room = changes.size_hint().0;
+        let mut columns = (Vec::with_capacity(room), Vec::with_capacity(room));
         let moved = changes.filter(|change| change.1 != 0.0);
         columns.extend(moved.map(|(row, change)| (self.program.rows[row], change)));
         columns

@@ -48,6 +48,8 @@ mod settings;
 mod smo;
 mod solution;
 mod solve;
+#[cfg(test)]
+mod testing;
 mod working_set;
 
 pub use error::Error;

@@ -114,6 +114,7 @@ impl Pace {
     pub fn record(&mut self, gradient: &Gradient<'_>, goal: &Goal, round: &Round, gain: f64) {
         let (moved, size) = (round.moved.len(), goal.size * goal.parts);
         (self.moved, self.newton_credit) = (Some(moved), round.credit);
+        // Halves count as the whole that they stand for, or every other round would seem light.
         let (summed, block) = (moved * gradient.active.rows.len(), size * goal.size);
         self.entries += summed + block;
         self.is_heavy = 3 * (block + round.iterations as usize * goal.size) >= 2 * summed;
@@ -121,5 +122,35 @@ impl Pace {
         if goal.is_slow(round) {
             self.least_size = (2 * goal.size).min(LARGEST / 2).max(self.least_size);
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::round::Move;
+    use crate::testing::on_a_line;
+
+    /// A round that promises a gain of 1.
+    fn round(iterations: u64) -> Round {
+        let moved = Vec::from_iter((0..1000).map(|row| Move { row, old: 0.0, new: 0.5 }));
+        Round { iterations, gain: 1.0, linear_gain: 2.0, moved, credit: 0.0 }
+    }
+
+    #[test]
+    fn heavy_rounds_are_halved_until_the_halves_clash() {
+        on_a_line(12_000, |gradient| {
+            let mut pace = Pace::default();
+            let mut is_halved_after = |iterations, gain| {
+                let goal = |pace: &Pace| pace.goal(gradient, (1.0, 1e-3), 1_000_000, 1);
+                pace.record(gradient, &goal(&pace), &round(iterations), gain);
+                goal(&pace).halves
+            };
+            assert!(!is_halved_after(100, 1.0));
+            assert!(is_halved_after(5000, 1.0));
+            assert!(is_halved_after(5000, 0.5));
+            assert!(!is_halved_after(5000, -0.5));
+            assert!(!is_halved_after(5000, 1.0));
+        });
     }
 }
