@@ -5,11 +5,12 @@ use rustc_hash::FxHashMap;
 use crate::stored_view::StoredView;
 use crate::{Accuracy, Block, Error, Gram, Precision, Usage, View};
 
-/// The folds of fewer rows are solved in f64.
+/// Two thirds of fewer rows are so few that a solver asks for them in f64.
 const LEAST_SINGLE_ROWS: usize = 100;
 
 /// Stands for a matrix in many small solves on the same few rows, which it computes once.
 ///
+/// From 100 rows on it stores f32 if that is accurate, and leaves f64 views to the matrix itself.
 /// Rows keep their numbers. A view may panic on a row or a column that is not among them.
 pub struct Minor<'a> {
     gram: &'a dyn Gram,

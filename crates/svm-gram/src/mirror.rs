@@ -6,12 +6,10 @@ use fearless_simd::{Level, dispatch};
 use crate::simd::{Real, transpose};
 use crate::{Error, parallel};
 
-/// Whole lines, in either precision.
-pub(crate) const SIDE: usize = 16;
 /// Copying an entry takes as long as this many multiply-adds.
 const COPY_COST: usize = 16;
 
-/// Completes a block of `len` rows that come in bands of `band`, a multiple of [`SIDE`]. Each row
+/// Completes a block of `len` rows that come in bands of `band`, a multiple of the lanes. Each row
 /// has its entries up to the end of its band.
 pub(crate) fn mirror<T: Real>(
     level: Level,

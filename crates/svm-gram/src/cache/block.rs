@@ -2,9 +2,12 @@
 
 use super::GATHER_COST;
 use super::store::Segment;
-use crate::mirror::{SIDE, mirror};
+use crate::mirror::mirror;
 use crate::simd::{Buffer, Real};
 use crate::{Error, Level, parallel};
+
+/// The rows of a band: whole lines, in either precision.
+const SIDE: usize = 16;
 
 /// `segments` has, for each shelf, each member's column if it is cached. `places` has each
 /// member's shelf and its place there. `compute` writes the block of some members.

@@ -133,16 +133,23 @@ fn a_large_block_has_the_plain_values_on_both_sides() {
     let kernel = "rbf(gamma=1)".parse().unwrap();
     for (shape, len) in [(Shape::Narrow, 530), (Shape::Wide, 275)] {
         let (points, rows) = (points(shape, len, false, 0), Vec::from_iter(0..len));
-        let gram = KernelGram::new(&kernel, &points, &Options::default()).unwrap();
         let expected = plain(&kernel, &points, &points).concat();
-        // A cache then has none of the columns, some, and all.
-        for columns in [vec![], Vec::from_iter((0..len).step_by(3)), rows.clone()] {
-            let mut view = gram.view(&rows, Precision::Single, Usage::Repeated);
-            view.accumulate(&columns, &vec![1.0; columns.len()], &mut vec![0.0; len], &|| false)
+        let precisions = [(Precision::Single, 1e-5), (Precision::Double, 1e-13)];
+        for (level, (precision, error)) in
+            levels().into_iter().flat_map(|level| precisions.map(|each| (level, each)))
+        {
+            let gram = KernelGram::new(&kernel, &points, &Options { level, ..Options::default() })
                 .unwrap();
-            let block =
-                entries(gram.view(&rows, Precision::Single, Usage::Repeated).block(&rows).unwrap());
-            assert!(block.iter().zip(&expected).all(|(found, plain)| (found - plain).abs() < 1e-5));
+            let view = || gram.view(&rows, precision, Usage::Repeated);
+            // A cache then has none of the columns, some, and all.
+            for columns in [vec![], Vec::from_iter((0..len).step_by(3)), rows.clone()] {
+                let (weights, mut sums) = (vec![1.0; columns.len()], vec![0.0; len]);
+                view().accumulate(&columns, &weights, &mut sums, &|| false).unwrap();
+                let block = entries(view().block(&rows).unwrap());
+                assert!(
+                    block.iter().zip(&expected).all(|(found, plain)| (found - plain).abs() < error)
+                );
+            }
         }
     }
 }

@@ -100,6 +100,7 @@ impl Part<'_> {
             };
             Ok((held_out.samples(&machine)?, machine.outcome.status))
         };
+        // The matrix of a tiny part is stored already.
         let is_few = (TINY_ROWS..=FEW_ROWS).contains(&self.rows.len());
         let results: Vec<_> = self.with_matrix(is_few, |part| {
             (0..folds).into_par_iter().map(|fold| score(part, fold)).collect()

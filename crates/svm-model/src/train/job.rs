@@ -93,7 +93,7 @@ impl<'a> Job<'a> {
         let solve = |&(output, pair): &(usize, Pair)| -> Result<Machine> {
             let part = Part::new(&self, output, pair);
             let guess = start.as_ref().and_then(|start| start.guess(output));
-            let machine = part.with_matrix(part.rows.len() < TINY_ROWS, |part| {
+            let machine = part.with_matrix((2..TINY_ROWS).contains(&part.rows.len()), |part| {
                 let mut machine = part.solve(guess)?;
                 if let Some(folds) = &folds {
                     machine.calibration = Some(Box::new(part.calibrate(&mut machine, folds)?));

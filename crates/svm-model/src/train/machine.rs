@@ -14,7 +14,8 @@ use super::{
 };
 use crate::{Calibration, Error, Formulation, Outcome, Result, Status};
 
-/// Storing the matrix of fewer rows costs a solve nothing, and then serves its folds too.
+/// The solver takes fewer rows than this as one block in f64. Storing that block costs nothing, and
+/// it then serves the folds too.
 pub(super) const TINY_ROWS: usize = 64;
 
 /// f(x) = Σ coefficient × k(row, x) + bias, over rows of the kernel matrix.
