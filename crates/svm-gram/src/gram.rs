@@ -43,6 +43,11 @@ pub trait Gram: Sync {
         Costs::COMPUTED
     }
 
+    /// Whether views in f32 only read their entries, while those in f64 compute them at great cost.
+    fn is_double_costly(&self) -> bool {
+        false
+    }
+
     /// Does work that many views share, unless it is done. A solver calls this first; so should
     /// whoever starts many solvers at once, or each would do that work.
     fn prepare(&self, _cancel: Cancel<'_>) -> Result<(), Error> {

@@ -162,6 +162,10 @@ impl Gram for KernelGram<'_> {
         }
     }
 
+    fn is_double_costly(&self) -> bool {
+        self.whole.is_some()
+    }
+
     fn prepare(&self, cancel: Cancel<'_>) -> Result<(), Error> {
         // Computed outside the lock, as the diagonal is.
         if let Some(whole) = self.whole.as_ref().filter(|whole| whole.get().is_none()) {

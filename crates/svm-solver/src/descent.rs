@@ -185,7 +185,11 @@ impl<'a> Descent<'a> {
     /// that rounding decides the steps.
     fn aim(&self, tolerance: f64) -> f64 {
         let doubt = self.doubt.recent();
-        (tolerance - 2.0 * doubt).clamp(0.8 * tolerance, 0.99 * tolerance).max(doubt / 64.0)
+        let sure = tolerance - 2.0 * doubt;
+        // More rounds on stored entries are cheaper than any check in f64.
+        let spares_check = sure >= 0.1 * tolerance && self.gradient.gram.is_double_costly();
+        let least = if spares_check { 0.0 } else { 0.8 * tolerance };
+        sure.clamp(least, 0.99 * tolerance).max(doubt / 64.0)
     }
 
     fn ending(&self, violation: f64, aim: f64, idle_rounds: usize) -> Option<Status> {
